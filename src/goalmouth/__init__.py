@@ -1,0 +1,71 @@
+"""Expected goals (xG) for football.
+
+Names are imported on first use, so that ``import goalmouth`` costs nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from goalmouth.analysis.distribution import goal_distribution as goal_distribution
+    from goalmouth.analysis.finishing import finishing as finishing
+    from goalmouth.analysis.finishing import ranked_shots as ranked_shots
+    from goalmouth.analysis.league import table as table
+    from goalmouth.analysis.matches import matches as matches
+    from goalmouth.analysis.replay import replay as replay
+    from goalmouth.data.dataset import Dataset as Dataset
+    from goalmouth.data.simulation import demo as demo
+    from goalmouth.errors import GoalmouthError as GoalmouthError
+    from goalmouth.evaluation.comparison import compare as compare
+    from goalmouth.evaluation.explanation import explain as explain
+    from goalmouth.evaluation.importance import importance as importance
+    from goalmouth.feature.table import features as features
+    from goalmouth.models.adaptation import fine_tune as fine_tune
+    from goalmouth.models.adaptation import recalibrate as recalibrate
+    from goalmouth.models.catalogue import load_model as load_model
+    from goalmouth.models.model import Model as Model
+    from goalmouth.models.training import train as train
+    from goalmouth.readers.sources import read as read
+    from goalmouth.readers.statsbomb.download import competitions as competitions
+    from goalmouth.report.page import write_report as write_report
+    from goalmouth.scoring import score as score
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "Dataset": "data.dataset",
+    "GoalmouthError": "errors",
+    "Model": "models.model",
+    "compare": "evaluation.comparison",
+    "competitions": "readers.statsbomb.download",
+    "demo": "data.simulation",
+    "explain": "evaluation.explanation",
+    "features": "feature.table",
+    "fine_tune": "models.adaptation",
+    "finishing": "analysis.finishing",
+    "goal_distribution": "analysis.distribution",
+    "importance": "evaluation.importance",
+    "load_model": "models.catalogue",
+    "matches": "analysis.matches",
+    "ranked_shots": "analysis.finishing",
+    "read": "readers.sources",
+    "recalibrate": "models.adaptation",
+    "replay": "analysis.replay",
+    "score": "scoring",
+    "table": "analysis.league",
+    "train": "models.training",
+    "write_report": "report.page",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name == "plot":
+        return import_module("goalmouth.plots")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'goalmouth' has no attribute {name!r}")
+    return getattr(import_module(f"goalmouth.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*_HOMES, "plot"]

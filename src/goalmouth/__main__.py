@@ -1,0 +1,3 @@
+from goalmouth.cli import main
+
+main()

@@ -1,0 +1,5 @@
+"""Commands that train, compare and question models."""
+
+import typer
+
+commands = typer.Typer()

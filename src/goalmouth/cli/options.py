@@ -1,0 +1,131 @@
+"""The options that commands share."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from goalmouth.cli.printing import notify
+from goalmouth.errors import GoalmouthError
+
+if TYPE_CHECKING:
+    from goalmouth.data.dataset import Dataset, Side
+
+Output = Annotated[
+    Path | None, Option("--output", "-o", help="Write every row to a .csv, .parquet, .json or .xlsx file.")
+]
+ModelName = Annotated[
+    str,
+    Option(
+        "--model",
+        help="A shipped model (default, open), a model file, or 'provider' for the source's own xG.",
+    ),
+]
+Seed = Annotated[int, Option(min=0, max=2**31 - 1, help="Seed for everything random.")]
+Many = list[str] | None
+
+
+@dataclass(frozen=True)
+class Source:
+    """What to read and which shots to keep."""
+
+    sources: Annotated[
+        Many, Argument(metavar="SOURCE...", help="A file, folder, glob or statsbomb:COMPETITION/SEASON.")
+    ] = None
+    competition: Annotated[Many, Option(help="Keep a competition, by id or name.")] = None
+    season: Annotated[Many, Option(help="Keep a season, by id or name.")] = None
+    match: Annotated[Many, Option(help="Keep a match, by id.")] = None
+    team: Annotated[Many, Option(help="Keep a team, by id or name.")] = None
+    player: Annotated[Many, Option(help="Keep a player, by id or name.")] = None
+    gender: Annotated[str | None, Option(help="Keep male or female football.")] = None
+    international: Annotated[
+        bool | None, Option("--international/--clubs", help="Keep national teams, or clubs.")
+    ] = None
+    body_part: Annotated[Many, Option(help="Keep left_foot, right_foot, foot, head or other.")] = None
+    no_penalties: Annotated[bool, Option("--no-penalties", help="Leave penalties out.")] = False
+    pitch: Annotated[
+        str | None,
+        Option(help="A table's coordinates: statsbomb, opta, wyscout, metres, or a size like 110x70."),
+    ] = None
+    column: Annotated[
+        Many, Option(metavar="NAME=HEADER", help="Say which header holds a column: x=shot_x.")
+    ] = None
+    label: Annotated[
+        Many, Option(metavar="COLUMN:LABEL=MEANING", help="Say what a label means: outcome:But=goal.")
+    ] = None
+    skip_broken: Annotated[bool, Option("--skip-broken", help="Go on without files that cannot be read.")] = (
+        False
+    )
+    refresh: Annotated[bool, Option("--refresh", help="Download and read again, whatever is cached.")] = False
+    commit: Annotated[str | None, Option(help="Pin StatsBomb's open data to a commit.")] = None
+    base_url: Annotated[str | None, Option(help="Download StatsBomb's open data from a mirror.")] = None
+
+    def read(self, side: "Side" = "for") -> "Dataset":
+        """The filtered shots. Notices go to standard error."""
+        from goalmouth.readers.sources import read
+
+        if not self.sources:
+            raise GoalmouthError("Name a source: a file, a folder, a glob or statsbomb:COMPETITION/SEASON.")
+        labels: dict[str, dict[str, str]] = {}
+        for key, meaning in _pairs("--label", self.label, "outcome:But=goal").items():
+            column, _, label = key.partition(":")
+            labels.setdefault(column, {})[label] = meaning
+        data = read(
+            self.sources,
+            competition=self.competition,
+            season=self.season,
+            match=self.match,
+            pitch=self.pitch,
+            columns=_pairs("--column", self.column, "x=shot_x"),
+            labels=labels,
+            skip_broken=self.skip_broken,
+            refresh=self.refresh,
+            commit=self.commit,
+            base_url=self.base_url,
+        )
+        notify(*data.notices)
+        return data.filter(
+            team=self.team,
+            player=self.player,
+            gender=self.gender,
+            international=self.international,
+            body_part=self.body_part,
+            penalties=not self.no_penalties,
+            side=side,
+        )
+
+    def scored(self, model: str, side: "Side" = "for") -> "Dataset":
+        """The filtered shots with their xG."""
+        from goalmouth.scoring import score
+
+        data = self.read(side)
+        scored = score(data, model=model)
+        notify(*scored.notices[len(data.notices) :])
+        return scored
+
+
+def with_source(command: Callable[..., None]) -> Callable[..., None]:
+    """Offer the fields of `Source` as options, and pass them as the command's first argument."""
+    shared = inspect.signature(Source).parameters
+    own = list(inspect.signature(command).parameters.values())[1:]
+    parameters = [each.replace(kind=inspect.Parameter.KEYWORD_ONLY) for each in (*own, *shared.values())]
+
+    @functools.wraps(command)
+    def run(**given: Any) -> None:
+        command(Source(**{name: given.pop(name) for name in shared}), **given)
+
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {each.name: each.annotation for each in parameters}
+    return run
+
+
+def _pairs(option: str, given: Many, example: str) -> dict[str, str]:
+    pairs = [text.partition("=") for text in given or []]
+    for left, equals, _ in pairs:
+        if not equals:
+            raise GoalmouthError(f"{option} {left}: write it like {option} {example}.")
+    return {left: right for left, _, right in pairs}

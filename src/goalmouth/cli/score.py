@@ -1,0 +1,5 @@
+"""The command that gives every shot an xG."""
+
+import typer
+
+commands = typer.Typer()

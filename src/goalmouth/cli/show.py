@@ -1,0 +1,5 @@
+"""Commands that make something to look at."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands that judge players, matches and seasons."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,1 @@
+"""The shot table, pitch coordinates and the `Dataset` that every other part works on."""

@@ -1,0 +1,67 @@
+"""Finding a team, player or competition from what a person typed."""
+
+import difflib
+import unicodedata
+from collections.abc import Iterable
+
+import polars as pl
+
+from goalmouth.errors import DataError
+
+# Letters that Unicode does not split into a plain letter and an accent.
+_PLAIN = str.maketrans(
+    {"ø": "o", "đ": "d", "ð": "d", "ł": "l", "æ": "ae", "œ": "oe", "þ": "th", "\u0131": "i", "\u2019": "'"}
+)
+_MOST_LISTED = 8
+
+
+def fold(text: str) -> str:
+    """The text without case, accents or extra spaces."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return " ".join("".join(c for c in letters if not unicodedata.combining(c)).translate(_PLAIN).split())
+
+
+def counted(count: float, thing: str, things: str | None = None) -> str:
+    """A count with its noun: "1 shot", "2,038 matches"."""
+    return f"{count:,.0f} {thing if count == 1 else things or thing + 's'}"
+
+
+def listing(items: Iterable[str]) -> str:
+    """The first few items, and how many more there are."""
+    every = list(items)
+    more = len(every) - _MOST_LISTED
+    return ", ".join(every[:_MOST_LISTED]) + (f" and {more} more" if more > 0 else "")
+
+
+def find(kind: str, wanted: object, known: pl.DataFrame) -> pl.DataFrame:
+    """The rows of ``known`` (provider, id, name) that one typed id or name stands for.
+
+    An id or whole name comes first, then whole words of a name, then any part of one.
+    """
+    text = fold(str(wanted))
+    known = known.drop_nulls("id").unique(maintain_order=True)
+    rows = [(key, fold(name or "")) for key, name in known.select("id", "name").iter_rows()]
+    words = set(text.split())
+    for fits in (
+        [text in (fold(key), name) for key, name in rows],
+        [words <= set(name.split()) for _, name in rows],
+        [text in name for _, name in rows],
+    ):
+        found = known.filter(pl.Series(fits, dtype=pl.Boolean))
+        if text and found.height:
+            break
+    else:
+        names = {fold(name): name for name in known["name"].drop_nulls().sort()}
+        near = [names[name] for name in difflib.get_close_matches(text, names, cutoff=0.5)]
+        hint = f"Nearest: {listing(near)}" if near else f"The data has: {listing(names.values())}"
+        raise DataError(f"No {kind} matches '{wanted}'. {hint if names else f'The data names no {kind}'}.")
+    distinct = found.unique(["provider", "id"], maintain_order=True)
+    several_names = len({fold(name or "") for name in distinct["name"]}) > 1
+    # Providers number the same season differently, and each competition may too: a shared name is enough.
+    namesakes = kind in ("player", "team") and distinct["provider"].is_duplicated().any()
+    if several_names or namesakes:
+        candidates = (f"{name} (id {key})" for key, name in distinct.select("id", "name").iter_rows())
+        raise DataError(
+            f"'{wanted}' fits more than one {kind}: {listing(candidates)}. Give a full name or id."
+        )
+    return distinct

@@ -1,0 +1,40 @@
+"""Goalmouth's own errors. Each message says where, what, and what to do."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class GoalmouthError(Exception):
+    """The root of every error that bad input can cause."""
+
+
+class ReadError(GoalmouthError):
+    """A source is missing, damaged, ambiguous or past a limit."""
+
+
+class DataError(GoalmouthError):
+    """The shots were read, but cannot answer what was asked of them."""
+
+
+class ModelError(GoalmouthError):
+    """A model cannot be found, opened or trained as asked."""
+
+
+class WriteError(GoalmouthError):
+    """An output file could not be written."""
+
+
+class MissingExtraError(GoalmouthError):
+    """An optional dependency is not installed."""
+
+
+@contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    """Turn a failed import inside the block into the command that installs the extra."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise MissingExtraError(
+            f"This needs {error.name}, which is not installed. "
+            f'In your clone of Goalmouth, run: pip install ".[{extra}]"'
+        ) from error

@@ -1,0 +1,1 @@
+"""Judging and questioning models: splits, metrics, paired comparison, probes and explanations."""

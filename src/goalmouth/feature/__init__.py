@@ -1,0 +1,1 @@
+"""Pure, vectorised functions from what is known when the ball is struck to numbers."""

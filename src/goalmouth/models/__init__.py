@@ -1,0 +1,1 @@
+"""Model kinds behind one protocol, the model file and the shipped weights."""

@@ -1,0 +1,1 @@
+"""Readers: the only code that knows providers. Each one ends in a `Dataset`."""

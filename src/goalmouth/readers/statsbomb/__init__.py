@@ -1,0 +1,1 @@
+"""StatsBomb: raw events, open-data clones and the download."""

@@ -1,0 +1,133 @@
+"""StatsBomb events files as a `Dataset`."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+import polars as pl
+
+from goalmouth.data import names, schema
+from goalmouth.data.assembly import assemble
+from goalmouth.data.dataset import Dataset
+from goalmouth.data.pitch import PITCH_LENGTH, PITCH_WIDTH, STATSBOMB, YARD
+from goalmouth.errors import ReadError
+from goalmouth.readers.statsbomb import vocabulary
+from goalmouth.readers.statsbomb.extract import Extract, extract_all
+
+_CODED = {
+    "outcome": vocabulary.OUTCOMES,
+    "shot_type": vocabulary.SHOT_TYPES,
+    "body_part": vocabulary.BODY_PARTS,
+    "technique": vocabulary.TECHNIQUES,
+    "play_pattern": vocabulary.PLAY_PATTERNS,
+    "position": vocabulary.POSITIONS,
+    "assist_height": vocabulary.PASS_HEIGHTS,
+    "assist_body_part": vocabulary.BODY_PARTS,
+}
+_EXTRACTED: schema.Columns = (
+    {name: schema.TEXT if isinstance(dtype, pl.Enum) else dtype for name, dtype in schema.SHOTS.items()}
+    | dict.fromkeys(_CODED, pl.Int64())
+    | {"freeze_frame": pl.List(pl.Struct(schema.FRAME_PLAYER.to_schema() | {"position": pl.Int64()}))}
+    | {"seconds_since_shot": schema.NUMBER}
+)
+_FROM_EVENTS = ["match_id", "home_id", "home", "away_id", "away", "own_goals"]
+_PROVIDER = pl.lit("statsbomb").alias("provider")
+_OVERSHOOT_METRES = 3.0
+
+
+def read_events(
+    paths: Sequence[Path], fixtures: pl.DataFrame, *, skip_broken: bool = False, notices: Iterable[str] = ()
+) -> Dataset:
+    """Read files named ``MATCH_ID.json``. ``fixtures`` holds whatever a match list says about them."""
+    extracts, left_out = _usable(paths, extract_all(paths), skip_broken)
+    shots = _rows((each.shots for each in extracts), _EXTRACTED)
+    unknown = _unknown_codes(shots)
+    shots, clipped = _on_the_pitch(_in_our_terms(shots))
+    played = _rows((each.match for each in extracts), {name: schema.MATCHES[name] for name in _FROM_EVENTS})
+    listed = played.select("match_id").join(fixtures, on="match_id", how="left", maintain_order="left")
+    matches = listed.with_columns(
+        _PROVIDER, *(pl.coalesce(name, played[name]) for name in _FROM_EVENTS), whole=pl.lit(True)
+    )
+    appearances = _rows((each.appearances for each in extracts), schema.APPEARANCES).with_columns(_PROVIDER)
+    return assemble(shots, matches, appearances, notices=[*notices, *left_out, *unknown, *clipped])
+
+
+def _usable(
+    paths: Sequence[Path], extracts: list[Extract], skip_broken: bool
+) -> tuple[list[Extract], list[str]]:
+    """Leave out broken files, if allowed, and second copies of a match under any name."""
+    kept: list[Extract] = []
+    notices = []
+    by_name: dict[str, Path] = {}
+    by_content: dict[str, Path] = {}
+    for path, extract in zip(paths, extracts, strict=True):
+        if extract.problem and not (skip_broken and len(paths) > 1):
+            advice = " Use --skip-broken to go on without it." if len(paths) > 1 else ""
+            raise ReadError(f"{path} {extract.problem}.{advice}")
+        if extract.problem:
+            notices.append(f"Skipped {path}, which {extract.problem}.")
+        elif first := by_content.get(extract.first_event) or by_name.get(path.stem):
+            if extract.first_event not in by_content and not path.stem.isdigit():
+                raise ReadError(
+                    f"{path} and {first} are different matches with one name. Rename one of them."
+                )
+            notices.append(f"{path} is the same match as {first}, and counts once.")
+        else:
+            by_name[path.stem] = by_content[extract.first_event] = path
+            kept.append(extract)
+    return kept, notices
+
+
+def _rows(lines: Iterable[bytes], columns: schema.Columns) -> pl.DataFrame:
+    text = b"".join(lines)
+    try:
+        return pl.read_ndjson(text, schema=columns) if text else pl.DataFrame(schema=columns)
+    except pl.exceptions.ComputeError as error:
+        raise ReadError(f"A StatsBomb events file holds an impossible value: {error}") from error
+
+
+def _unknown_codes(shots: pl.DataFrame) -> list[str]:
+    notices = []
+    for column, codes in _CODED.items():
+        if strange := set(shots[column].drop_nulls().unique()) - {0, *codes}:
+            rows = shots.filter(pl.col(column).is_in(strange))
+            ids = names.listing(map(str, sorted(strange)))
+            found = f"Found an unknown {column} id ({ids}) on {names.counted(rows.height, 'shot')}"
+            if column == "outcome":
+                raise ReadError(f"{found}, first in match {rows['match_id'][0]}.")
+            notices.append(f"{found}, which is read as not known.")
+    return notices
+
+
+def _decode(code: pl.Expr, codes: vocabulary.Codes, dtype: pl.DataType) -> pl.Expr:
+    return code.replace_strict(
+        {key: ours for key, (_, ours) in codes.items()}, default=None, return_dtype=dtype
+    )
+
+
+def _in_our_terms(shots: pl.DataFrame) -> pl.DataFrame:
+    def metres(fields: Iterable[str], of: Callable[[str], pl.Expr]) -> list[pl.Expr]:
+        convert = {"x": STATSBOMB.x_to_metres, "y": STATSBOMB.y_to_metres}
+        axes = ((name, name.rpartition("_")[2]) for name in fields)
+        return [convert[axis](of(name)).alias(name) for name, axis in axes if axis in convert]
+
+    role = _decode(pl.field("position"), vocabulary.POSITIONS, schema.POSITION)
+    player = pl.element().struct.with_fields(*metres(("x", "y"), pl.field), role)
+    played = pl.element().struct.with_fields(metres(schema.BUILD_UP_PASS.to_schema(), pl.field))
+    return shots.with_columns(
+        _PROVIDER,
+        *metres(schema.SHOTS, pl.col),
+        *(_decode(pl.col(name), codes, schema.SHOTS[name]) for name, codes in _CODED.items()),
+        pl.col("end_z") * YARD,
+        pl.col("freeze_frame").list.eval(player),
+        pl.col("build_up").list.eval(played),
+        rebound=(pl.col("seconds_since_shot") <= schema.REBOUND_SECONDS).fill_null(False),
+    )
+
+
+def _on_the_pitch(shots: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
+    inside = shots.with_columns(pl.col("x").clip(0, PITCH_LENGTH), pl.col("y").clip(0, PITCH_WIDTH))
+    overshoot = (inside["x"] - shots["x"]).abs() + (inside["y"] - shots["y"]).abs()
+    if (far := shots.filter(overshoot > _OVERSHOOT_METRES)).height:
+        raise ReadError(f"Match {far['match_id'][0]}: shot {far['shot_id'][0]} is far off the pitch.")
+    moved = (overshoot > 0).sum()
+    return inside, [f"Moved {names.counted(moved, 'shot')} from just off the pitch onto it."] if moved else []

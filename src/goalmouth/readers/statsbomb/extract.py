@@ -1,0 +1,188 @@
+"""One events file, boiled down to its shots, line-ups and own goals.
+
+Decoding holds the interpreter lock, so large jobs are shared with fresh processes that run this module.
+Unlike `multiprocessing`, these never import the caller's script, which therefore needs no main guard; and
+they start in milliseconds, as long as nothing here imports Polars or NumPy.
+"""
+
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from contextlib import ExitStack
+from operator import attrgetter
+from pathlib import Path
+
+import msgspec
+
+from goalmouth.readers.statsbomb import structs as sb
+from goalmouth.readers.statsbomb.lead_up import Row, lead_up
+from goalmouth.readers.statsbomb.structs import Event, Named, clock, decode_named, decode_team
+from goalmouth.readers.statsbomb.team_sheet import CHANGES, TeamSheet
+
+MAX_EVENTS_BYTES = 100_000_000
+# Less JSON than this is decoded sooner than a process starts.
+BYTES_PER_PROCESS = 40_000_000
+
+_GOAL, _SHOOT_OUT = 97, 5
+_WANTED = {sb.SHOT, sb.OWN_GOAL_AGAINST, sb.HALF_END, *CHANGES}
+_json_lines = msgspec.json.Encoder().encode_lines
+
+
+class Extract(msgspec.Struct):
+    """Rows as JSON Lines, in StatsBomb's units and codes; or else why the file could not be read."""
+
+    shots: bytes = b""
+    appearances: bytes = b""
+    match: bytes = b""
+    first_event: str = ""
+    problem: str | None = None
+
+
+def extract_all(paths: Sequence[Path]) -> list[Extract]:
+    """An extract of each file, in order, on as many cores as the job deserves."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    size = sum(path.stat().st_size for path in paths)
+    count = max(1, min(cores, len(paths), size // BYTES_PER_PROCESS))
+    extracts = [Extract()] * len(paths)
+    with ExitStack() as stack:
+        workers = [stack.enter_context(_start_worker(paths[share::count])) for share in range(1, count)]
+        for worker in workers:
+            stack.callback(worker.kill)
+        extracts[::count] = map(extract, paths[::count])
+        for share, worker in enumerate(workers, start=1):
+            assert worker.stdout is not None
+            reply = worker.stdout.read()
+            if worker.wait():
+                raise ChildProcessError(f"a reading process stopped with status {worker.returncode}")
+            extracts[share::count] = msgspec.msgpack.decode(reply, type=list[Extract])
+    return extracts
+
+
+def _start_worker(paths: Sequence[Path]) -> "subprocess.Popen[bytes]":
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
+    pipe = subprocess.PIPE
+    worker = subprocess.Popen(
+        [sys.executable, "-P", "-m", __name__], stdin=pipe, stdout=pipe, env=environment
+    )
+    assert worker.stdin is not None
+    with worker.stdin:
+        worker.stdin.write(msgspec.msgpack.encode([os.fsencode(path) for path in paths]))
+    return worker
+
+
+def extract(path: Path) -> Extract:
+    try:
+        if path.stat().st_size > MAX_EVENTS_BYTES:
+            return Extract(problem=f"is over the limit of {MAX_EVENTS_BYTES // 10**6} MB for one match")
+        events = sb.decode_events(path.read_bytes().removeprefix(b"\xef\xbb\xbf"))
+        return _boil_down(events, path.stem) if events else Extract(problem="holds no events")
+    except OSError as error:
+        return Extract(problem=f"cannot be opened ({error.strerror})")
+    except msgspec.ValidationError as error:
+        return Extract(problem=f"is not a StatsBomb events file ({error})")
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        return Extract(problem=f"is cut short or damaged ({error})")
+
+
+def _boil_down(events: list[Event], match_id: str) -> Extract:
+    events.sort(key=attrgetter("period", "index"))
+    wanted = [at for at, event in enumerate(events) if event.type.id in _WANTED]
+    teams = {team.id: team for team in (decode_team(events[at].team) for at in wanted)}
+    if len(teams) > 2:
+        return Extract(problem=f"holds events of {len(teams)} teams; give each match a file of its own")
+    rival = dict(zip(teams, reversed(teams), strict=True)) if len(teams) == 2 else {}
+    lengths = {events[at].period: clock(events[at]) for at in wanted if events[at].period < _SHOOT_OUT}
+    sheet, goals = TeamSheet(), dict.fromkeys([*teams, None], 0)
+    shots, own_goals = [], []
+    for at in wanted:
+        event = events[at]
+        if event.type.id in CHANGES:
+            if event.period < _SHOOT_OUT:
+                sheet.note(event, sum(length for period, length in lengths.items() if period < event.period))
+            continue
+        team = decode_team(event.team)
+        other = rival.get(team.id)
+        if event.shot:
+            row = _shot(event, event.shot) | lead_up(events, at, team.id) | _named("team", team)
+            row |= _named("keeper", sheet.keepers.get(other or 0))
+            shots.append(row | {"match_id": match_id, "lead": goals[team.id] - goals[other]})
+            goals[team.id] += event.shot.outcome.id == _GOAL and event.period < _SHOOT_OUT
+        elif event.type.id == sb.OWN_GOAL_AGAINST:
+            own_goals.append(_moment(event) | {"team_id": other and str(other)})
+            goals[other] += 1
+    final_whistle = sum(lengths.values())
+    appearances = [
+        {"match_id": match_id, "in_goal": spell.in_goal}
+        | {"minutes": ((final_whistle if spell.off is None else spell.off) - spell.on) / 60}
+        | _named("team", spell.team)
+        | _named("player", spell.player)
+        for spell in sheet.spells.values()
+    ]
+    match: Row = {"match_id": match_id, "own_goals": own_goals}
+    # The home side's line-up comes first.
+    for side, team in zip(("home", "away"), teams.values(), strict=False):
+        match |= _named(side, team)
+    return Extract(_json_lines(shots), _json_lines(appearances), _json_lines([match]), events[0].id)
+
+
+def _named(role: str, who: Named | None) -> Row:
+    return {f"{role}_id": str(who.id), role: who.name} if who else {}
+
+
+def _moment(event: Event) -> Row:
+    when: Row = {
+        "period": event.period,
+        "minute": event.minute,
+        "second": event.second + round(clock(event) % 1, 3),
+    }
+    return when | _named("player", decode_named(event.player))
+
+
+def _shot(event: Event, shot: sb.Shot) -> Row:
+    start = sb.decode_point(event.location)
+    if start is None:
+        raise ValueError(f"shot {event.id} has no location")
+    pattern, position = decode_named(event.play_pattern), decode_named(event.position)
+    return (
+        _moment(event)
+        | dict(zip(("end_x", "end_y", "end_z"), shot.end_location or (), strict=False))
+        | {
+            "shot_id": event.id,
+            "move": event.possession,
+            "x": start[0],
+            "y": start[1],
+            "body_part": shot.body_part.id,
+            "shot_type": shot.type.id,
+            "technique": shot.technique.id,
+            "play_pattern": pattern and pattern.id,
+            "position": position and position.id,
+            "under_pressure": bool(event.under_pressure),
+            "first_time": shot.first_time,
+            "one_on_one": shot.one_on_one,
+            "open_goal": shot.open_goal,
+            "aerial_won": shot.aerial_won,
+            "follows_dribble": shot.follows_dribble,
+            "freeze_frame": None
+            if shot.freeze_frame is None
+            else [
+                {
+                    "x": each.location[0],
+                    "y": each.location[1],
+                    "teammate": each.teammate,
+                    "position": each.position.id,
+                }
+                for each in shot.freeze_frame
+            ],
+            "outcome": shot.outcome.id,
+            "duration": sb.decode_number(event.duration),
+            "deflected": shot.deflected,
+            "provider_xg": shot.statsbomb_xg,
+            "provider_post_shot_xg": shot.shot_execution_xg,
+        }
+    )
+
+
+if __name__ == "__main__":
+    _paths = msgspec.msgpack.decode(sys.stdin.buffer.read(), type=list[bytes])
+    sys.stdout.buffer.write(msgspec.msgpack.encode([extract(Path(os.fsdecode(path))) for path in _paths]))
