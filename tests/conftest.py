@@ -1,6 +1,9 @@
 import os
 import subprocess
 import sys
+import threading
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -10,11 +13,65 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+class _Files(BaseHTTPRequestHandler):
+    """Serves the files under `server.root`, after any replies that `server.faults` queues for a path."""
+
+    def do_GET(self):
+        name, root = self.path.lstrip("/"), self.server.root
+        self.server.asked.append(name)
+        body = (root / name).read_bytes() if root and (root / name).is_file() else None
+        with suppress(ConnectionError):
+            if queued := self.server.faults.get(name):
+                queued.pop(0)(self, body)
+            else:
+                self.reply(404 if body is None else 200, body or b"")
+
+    def reply(self, status, body, length=None):
+        self.send_response(status)
+        self.send_header("Content-Length", str(length or len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *arguments):
+        pass
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 64
+
+
+@contextmanager
+def _serving(root):
+    with _Server(("127.0.0.1", 0), _Files) as server:
+        server.root, server.asked, server.faults = root, [], {}
+        server.url = f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        yield server
+        server.shutdown()
+
+
 @pytest.fixture(scope="session", autouse=True)
-def _private_cache(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
+def _private_world(tmp_path_factory):
+    """Every test has a cache of the session's own, and downloads only from loopback."""
+    with pytest.MonkeyPatch.context() as patch, _serving(None) as server:
         patch.setenv("GOALMOUTH_CACHE", str(tmp_path_factory.mktemp("cache")))
-        yield
+        patch.setenv("GOALMOUTH_STATSBOMB_URL", server.url)
+        patch.setenv("no_proxy", "127.0.0.1")
+        patch.delenv("GOALMOUTH_PARSED_CACHE_MB", raising=False)
+        yield server
+
+
+@pytest.fixture(scope="session")
+def mirror(_private_world, real_data):
+    """The address in GOALMOUTH_STATSBOMB_URL, which now serves the real StatsBomb files."""
+    _private_world.root = real_data / "statsbomb"
+    return _private_world.url
+
+
+@pytest.fixture(scope="session")
+def serving():
+    """A context manager that serves a folder on loopback."""
+    return _serving
 
 
 @pytest.fixture(scope="session")

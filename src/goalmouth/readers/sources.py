@@ -1,19 +1,18 @@
 """`read`: from whatever the user points at to one `Dataset`."""
 
-import glob
-import os
 from collections.abc import Mapping
+from contextlib import ExitStack
 from dataclasses import replace
-from pathlib import Path
+
+import polars as pl
 
 from goalmouth.data import names
 from goalmouth.data.assembly import combine
 from goalmouth.data.dataset import Dataset, Wanted, as_list
 from goalmouth.errors import ReadError
+from goalmouth.readers import cache
 from goalmouth.readers.options import ReadOptions
-from goalmouth.readers.statsbomb import clone
-
-_HEAD_BYTES = 8192
+from goalmouth.readers.planning import Job, plan
 
 
 def read(
@@ -30,7 +29,30 @@ def read(
     commit: str | None = None,
     base_url: str | None = None,
 ) -> Dataset:
-    """Read shots from one source or several. A match given twice counts once."""
+    """Read shots from one source or several. A match given twice counts once.
+
+    Args:
+        source: A file, a folder, a glob, a clone of StatsBomb's open data, ``"statsbomb:53/106"`` (ids or
+            names, downloaded once), a pandas, Polars or Arrow frame, a kloppy event dataset, a `Dataset`,
+            or a list of these.
+        more: Further sources.
+        competition: Keep these competitions, by id or name. Other StatsBomb matches are not opened.
+        season: Keep these seasons, by id or name.
+        match: Keep these matches, by id.
+        pitch: A table's coordinate system, such as ``"opta"``, or its size, such as ``"110x70"``.
+        columns: For a table, the header that holds each of our columns: ``{"x": "shot_x"}``.
+        labels: For a table, what its labels mean: ``{"outcome": {"But": "goal"}}``.
+        skip_broken: Go on without files that cannot be read, and name them in a notice.
+        refresh: Download and parse again, whatever is cached.
+        commit: The commit of StatsBomb's open data to download, in place of the latest.
+        base_url: A mirror of StatsBomb's open data: the address of the folder with ``competitions.json``.
+
+    Returns:
+        The shots, matches and appearances. ``notices`` says what was read and what was set aside.
+
+    Raises:
+        GoalmouthError: A source is missing, damaged or ambiguous, or a filter matches nothing.
+    """
     options = ReadOptions(
         tuple(map(str, as_list(competition))),
         tuple(map(str, as_list(season))),
@@ -44,35 +66,61 @@ def read(
         base_url,
     )
     sources = [*(source if isinstance(source, list | tuple) else [source]), *more]
-    datasets: list[Dataset] = []
-    files: list[Path] = []
-    for each in sources:
-        if isinstance(each, Dataset):
-            datasets.append(each)
-        elif isinstance(each, str | os.PathLike):
-            for path in _expand(os.fspath(each)):
-                if not path.is_dir():
-                    files.append(path)
-                elif root := clone.clone_root(path):
-                    datasets.append(clone.read_clone(root, options, alone=len(sources) == 1))
-                else:
-                    files += sorted(path.glob("*.json"))
-    if files:
-        datasets.append(clone.read_loose(files, options))
-    data = combine(datasets).filter(competition=competition, season=season, match=match)
-    return replace(data, notices=(*data.notices, *_reconciliation(data)))
+    with ExitStack() as cleanup:
+        jobs, notices = plan(sources, options, cleanup)
+        if any(job.files is None for job in jobs):
+            data = _run(jobs, options)
+        else:
+            data = cache.remembered(
+                lambda: _run(jobs, options),
+                files=[file for job in jobs for file in job.files or ()],
+                request=repr(([job.name for job in jobs], replace(options, refresh=False))),
+                refresh=refresh,
+            )
+    return replace(data, notices=(*data.notices, *notices))
 
 
-def _expand(text: str) -> list[Path]:
-    path = Path(text).expanduser()
-    found = [path] if path.exists() else sorted(map(Path, glob.glob(str(path), recursive=True)))  # noqa: PTH207
-    if not found:
-        raise ReadError(f"{text}: no such file or folder.")
-    return found
+def _run(jobs: list[Job], options: ReadOptions) -> Dataset:
+    datasets, failures = [], []
+    for job in jobs:
+        try:
+            datasets.append(job.read())
+        except ReadError as error:
+            failures.append(error)
+            if not options.skip_broken:
+                raise
+    if not datasets:
+        raise failures[0]
+    data = combine(datasets).filter(
+        competition=options.competition, season=options.season, match=options.match
+    )
+    if all(job.name == "dataset" for job in jobs):
+        return data
+    skipped = (f"Skipped: {error}" for error in failures)
+    notices = (_summary(data), *data.notices, *skipped, *_reconciliation(data))
+    return replace(data, notices=tuple(dict.fromkeys(notices)))
+
+
+def _summary(data: Dataset) -> str:
+    text = f"Read {names.counted(len(data), 'shot')}"
+    if data.matches.height:
+        text += f" in {names.counted(data.matches.height, 'match', 'matches')}"
+    if len(data):
+        text += f" from {data.credit}"
+    own_goals = data.matches.select(pl.col("own_goals").list.len().sum()).item()
+    aside = {"own goal": own_goals, "shoot-out kick": data.shoot_outs.height}
+    counts = " and ".join(names.counted(count, thing) for thing, count in aside.items() if count)
+    return f"{text}; set aside {counts}." if counts else f"{text}."
 
 
 def _reconciliation(data: Dataset) -> list[str]:
-    wrong = data.mismatches()["match_id"]
-    return [
-        f"Goals do not add up to the official score in {len(wrong):,} matches: {names.listing(wrong)}."
-    ] * bool(len(wrong))
+    if data.matches["home_score"].null_count() == data.matches.height:
+        return []
+    wrong = [
+        "{match_id} ({home} {home_score}-{away_score} {away}, found {home_found}-{away_found})".format_map(
+            row
+        )
+        for row in data.mismatches().iter_rows(named=True)
+    ]
+    count = names.counted(len(wrong), "match", "matches")
+    return [f"Goals do not add up to the official score in {count}: {names.listing(wrong)}."] if wrong else []

@@ -1,7 +1,8 @@
 """StatsBomb files on disk: an open-data clone, whole or partial, or loose events files."""
 
+import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import polars as pl
@@ -10,21 +11,72 @@ from goalmouth.data import names, schema
 from goalmouth.data.dataset import Dataset
 from goalmouth.errors import DataError, ReadError
 from goalmouth.readers.options import ReadOptions
+from goalmouth.readers.statsbomb import index
 from goalmouth.readers.statsbomb.events import read_events
-from goalmouth.readers.statsbomb.index import read_fixtures
 
 # Flattened tables have this key too, but with a name in place of the object.
-_SIGNATURE = re.compile(rb'"possession_team"\s*:\s*\{')
+_SIGNATURE = re.compile(rb'\W*?\[.*?"possession_team"\s*:\s*\{', re.DOTALL)
 
 
 def clone_root(folder: Path) -> Path | None:
     """The folder that holds ``events/``, if this is a clone or its ``data`` folder."""
-    return next((root for root in (folder, folder / "data") if any(root.glob("events/*.json"))), None)
+    return next((root for root in (folder, folder / "data") if events_of(root)), None)
+
+
+def events_of(root: Path) -> dict[str, str]:
+    """The path of each events file in a clone, by match id. There are thousands, so they stay text."""
+    try:
+        with os.scandir(root / "events") as entries:
+            found = {each.name[:-5]: each.path for each in entries if each.name.endswith(".json")}
+    except OSError:
+        return {}
+    return {key: found[key] for key in sorted(found) if not key.startswith(".")}
+
+
+def lists_of(root: Path) -> list[str]:
+    catalogue = root / index.CATALOGUE
+    return [str(path) for path in (*index.match_lists(root), *([catalogue] if catalogue.is_file() else []))]
+
+
+def files_of(root: Path) -> list[str]:
+    """Every file that reading the clone may depend on."""
+    return [*lists_of(root), *events_of(root).values()]
+
+
+def roots_of(paths: Sequence[Path]) -> list[Path]:
+    """The clones that some events files lie in."""
+    folders = {folder.resolve() for folder in {path.parent for path in paths}}
+    return sorted(folder.parent for folder in folders if folder.name == "events")
 
 
 def is_events_file(head: bytes) -> bool:
     """Whether a JSON file that starts with these bytes holds raw StatsBomb events."""
-    return _SIGNATURE.search(head) is not None
+    return _SIGNATURE.match(head) is not None
+
+
+def events_files(heads: Mapping[Path, bytes]) -> list[Path]:
+    """The events files among some files, given the first bytes of each."""
+    sound = {path for path, head in heads.items() if is_events_file(head)}
+    # One that is too damaged to recognise is known by its name and its neighbours.
+    folders = {path.parent for path in sound}
+    return [
+        path
+        for path in heads
+        if path in sound or (path.parent in folders and path.suffix == ".json" and path.stem.isdigit())
+    ]
+
+
+def is_other_part(path: Path) -> bool:
+    """Whether a file lies in a part of a clone that holds no events."""
+    return path.parent.name in ("lineups", "three-sixty")
+
+
+def absence(present: int, listed: int) -> list[str]:
+    """A notice, if some listed matches have no file."""
+    if present >= listed:
+        return []
+    verb = "has" if listed - present == 1 else "have"
+    return [f"{listed - present:,} of {listed:,} listed matches {verb} no events file."]
 
 
 def read_clone(root: Path, options: ReadOptions, *, alone: bool = True) -> Dataset:
@@ -32,28 +84,23 @@ def read_clone(root: Path, options: ReadOptions, *, alone: bool = True) -> Datas
 
     When the clone is not ``alone``, a filter that fits nothing in it may still fit another source.
     """
-    files = {path.stem: path for path in sorted(root.glob("events/*.json"))}
-    fixtures = read_fixtures(root)
-    if fixtures.is_empty():
-        return read_events(list(files.values()), fixtures, skip_broken=options.skip_broken)
-    try:
-        chosen = Dataset(schema.conform(None, schema.SHOTS), fixtures)
-        chosen = chosen.filter(competition=options.competition, season=options.season)
-    except DataError:
-        if alone:
-            raise
-        return read_events(list(files.values()), fixtures, skip_broken=options.skip_broken)
-    listed = list(options.match) or chosen.matches["match_id"].to_list()
-    present = [files[key] for key in listed if key in files]
-    notices = []
+    files, fixtures = events_of(root), index.read_fixtures(root)
+    chosen = fixtures
+    if fixtures.height:
+        try:
+            empty = Dataset(schema.conform(None, schema.SHOTS), fixtures)
+            chosen = empty.filter(competition=options.competition, season=options.season).matches
+        except DataError:
+            if alone:
+                raise
+    listed = list(dict.fromkeys(options.match)) or chosen["match_id"].to_list() or list(files)
+    present = [Path(files[key]) for key in listed if key in files]
     if alone and not present:
         raise ReadError(f"{root / 'events'} has no file for the matches asked for: {names.listing(listed)}.")
-    if not options.match and len(present) < len(listed):
-        notices.append(
-            f"{len(listed) - len(present):,} of {len(listed):,} listed matches have no events file."
-        )
-    orphans = sorted(files.keys() - set(fixtures["match_id"]))
-    if orphans and not (options.competition or options.season or options.match):
+    notices = [] if options.match else absence(len(present), len(listed))
+    if not (options.competition or options.season or options.match) and (
+        orphans := sorted(files.keys() - set(listed))
+    ):
         notices.append(
             f"Left out events files that no match list names: {names.listing(orphans)}. --match reads one."
         )
@@ -62,7 +109,5 @@ def read_clone(root: Path, options: ReadOptions, *, alone: bool = True) -> Datas
 
 def read_loose(paths: Sequence[Path], options: ReadOptions) -> Dataset:
     """Read events files by path. Those inside a clone get their fixture from its match lists."""
-    folders = {path.parent.resolve() for path in paths}
-    roots = sorted(folder.parent for folder in folders if folder.name == "events")
-    fixtures = pl.concat([schema.conform(None, schema.MATCHES), *map(read_fixtures, roots)])
-    return read_events(paths, fixtures.unique("match_id"), skip_broken=options.skip_broken)
+    fixtures = pl.concat([schema.conform(None, schema.MATCHES), *map(index.read_fixtures, roots_of(paths))])
+    return read_events(paths, fixtures.unique("match_id", keep="first"), skip_broken=options.skip_broken)

@@ -1,6 +1,6 @@
 """StatsBomb events files as a `Dataset`."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import polars as pl
@@ -8,8 +8,9 @@ import polars as pl
 from goalmouth.data import names, schema
 from goalmouth.data.assembly import assemble
 from goalmouth.data.dataset import Dataset
-from goalmouth.data.pitch import PITCH_LENGTH, PITCH_WIDTH, STATSBOMB, YARD
+from goalmouth.data.pitch import STATSBOMB, YARD
 from goalmouth.errors import ReadError
+from goalmouth.readers.rows import frame_of_lines, in_metres, on_the_pitch
 from goalmouth.readers.statsbomb import vocabulary
 from goalmouth.readers.statsbomb.extract import Extract, extract_all
 
@@ -31,7 +32,6 @@ _EXTRACTED: schema.Columns = (
 )
 _FROM_EVENTS = ["match_id", "home_id", "home", "away_id", "away", "own_goals"]
 _PROVIDER = pl.lit("statsbomb").alias("provider")
-_OVERSHOOT_METRES = 3.0
 
 
 def read_events(
@@ -41,7 +41,7 @@ def read_events(
     extracts, left_out = _usable(paths, extract_all(paths), skip_broken)
     shots = _rows((each.shots for each in extracts), _EXTRACTED)
     unknown = _unknown_codes(shots)
-    shots, clipped = _on_the_pitch(_in_our_terms(shots))
+    shots, clipped = on_the_pitch(_in_our_terms(shots))
     played = _rows((each.match for each in extracts), {name: schema.MATCHES[name] for name in _FROM_EVENTS})
     listed = played.select("match_id").join(fixtures, on="match_id", how="left", maintain_order="left")
     matches = listed.with_columns(
@@ -78,11 +78,7 @@ def _usable(
 
 
 def _rows(lines: Iterable[bytes], columns: schema.Columns) -> pl.DataFrame:
-    text = b"".join(lines)
-    try:
-        return pl.read_ndjson(text, schema=columns) if text else pl.DataFrame(schema=columns)
-    except pl.exceptions.ComputeError as error:
-        raise ReadError(f"A StatsBomb events file holds an impossible value: {error}") from error
+    return frame_of_lines(b"".join(lines), columns)
 
 
 def _unknown_codes(shots: pl.DataFrame) -> list[str]:
@@ -105,29 +101,11 @@ def _decode(code: pl.Expr, codes: vocabulary.Codes, dtype: pl.DataType) -> pl.Ex
 
 
 def _in_our_terms(shots: pl.DataFrame) -> pl.DataFrame:
-    def metres(fields: Iterable[str], of: Callable[[str], pl.Expr]) -> list[pl.Expr]:
-        convert = {"x": STATSBOMB.x_to_metres, "y": STATSBOMB.y_to_metres}
-        axes = ((name, name.rpartition("_")[2]) for name in fields)
-        return [convert[axis](of(name)).alias(name) for name, axis in axes if axis in convert]
-
     role = _decode(pl.field("position"), vocabulary.POSITIONS, schema.POSITION)
-    player = pl.element().struct.with_fields(*metres(("x", "y"), pl.field), role)
-    played = pl.element().struct.with_fields(metres(schema.BUILD_UP_PASS.to_schema(), pl.field))
-    return shots.with_columns(
+    return in_metres(shots, STATSBOMB).with_columns(
         _PROVIDER,
-        *metres(schema.SHOTS, pl.col),
         *(_decode(pl.col(name), codes, schema.SHOTS[name]) for name, codes in _CODED.items()),
         pl.col("end_z") * YARD,
-        pl.col("freeze_frame").list.eval(player),
-        pl.col("build_up").list.eval(played),
+        pl.col("freeze_frame").list.eval(pl.element().struct.with_fields(role)),
         rebound=(pl.col("seconds_since_shot") <= schema.REBOUND_SECONDS).fill_null(False),
     )
-
-
-def _on_the_pitch(shots: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
-    inside = shots.with_columns(pl.col("x").clip(0, PITCH_LENGTH), pl.col("y").clip(0, PITCH_WIDTH))
-    overshoot = (inside["x"] - shots["x"]).abs() + (inside["y"] - shots["y"]).abs()
-    if (far := shots.filter(overshoot > _OVERSHOOT_METRES)).height:
-        raise ReadError(f"Match {far['match_id'][0]}: shot {far['shot_id'][0]} is far off the pitch.")
-    moved = (overshoot > 0).sum()
-    return inside, [f"Moved {names.counted(moved, 'shot')} from just off the pitch onto it."] if moved else []

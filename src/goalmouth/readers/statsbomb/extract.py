@@ -5,6 +5,7 @@ Unlike `multiprocessing`, these never import the caller's script, which therefor
 they start in milliseconds, as long as nothing here imports Polars or NumPy.
 """
 
+import codecs
 import os
 import subprocess
 import sys
@@ -75,10 +76,15 @@ def extract(path: Path) -> Extract:
     try:
         if path.stat().st_size > MAX_EVENTS_BYTES:
             return Extract(problem=f"is over the limit of {MAX_EVENTS_BYTES // 10**6} MB for one match")
-        events = sb.decode_events(path.read_bytes().removeprefix(b"\xef\xbb\xbf"))
-        return _boil_down(events, path.stem) if events else Extract(problem="holds no events")
+        return extract_bytes(path.read_bytes(), path.stem)
     except OSError as error:
         return Extract(problem=f"cannot be opened ({error.strerror})")
+
+
+def extract_bytes(text: bytes, match_id: str) -> Extract:
+    try:
+        events = sb.decode_events(text.removeprefix(codecs.BOM_UTF8))
+        return _boil_down(events, match_id) if events else Extract(problem="holds no events")
     except msgspec.ValidationError as error:
         return Extract(problem=f"is not a StatsBomb events file ({error})")
     except (msgspec.DecodeError, ValueError, RecursionError) as error:

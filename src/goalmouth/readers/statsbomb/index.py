@@ -1,5 +1,6 @@
 """The lists of competitions and matches in StatsBomb's open-data layout."""
 
+import codecs
 import datetime
 from collections.abc import Iterable
 from pathlib import Path
@@ -12,6 +13,8 @@ from goalmouth.data import schema
 from goalmouth.errors import ReadError
 
 T = TypeVar("T")
+
+CATALOGUE = "competitions.json"
 
 
 class Season(msgspec.Struct):
@@ -65,21 +68,47 @@ class Fixture(msgspec.Struct):
     competition_stage: _Stage | None = None
 
 
+def _decode(text: bytes, row: type[T]) -> list[T]:
+    return msgspec.json.decode(text.removeprefix(codecs.BOM_UTF8), type=list[row])  # type: ignore[valid-type]
+
+
 def read_list(path: Path, row: type[T]) -> list[T]:
     try:
-        return msgspec.json.decode(path.read_bytes(), type=list[row])  # type: ignore[valid-type]
+        return _decode(path.read_bytes(), row)
     except (OSError, msgspec.DecodeError, ValueError, RecursionError) as error:
         raise ReadError(f"{path} is not a StatsBomb list that can be read ({error}).") from error
 
 
+def fault(text: bytes, row: type[T]) -> str | None:
+    """What is wrong with a downloaded list, if anything."""
+    try:
+        return None if _decode(text, row) else "is an empty list"
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        return f"is not a StatsBomb list that can be read ({error})"
+
+
+def match_lists(root: Path) -> list[Path]:
+    return sorted(root.glob("matches/*/[!.]*.json"))
+
+
+def match_ids(lists: Iterable[Path]) -> list[str]:
+    """The ids in some match lists, in date order."""
+    dated = {
+        (str(each.match_date), str(each.match_id)) for path in lists for each in read_list(path, Fixture)
+    }
+    return list(dict.fromkeys(key for _, key in sorted(dated)))
+
+
 def read_fixtures(root: Path, lists: Iterable[Path] | None = None) -> pl.DataFrame:
     """The matches named by some of a clone's match lists, or by all, in date order."""
-    catalogue = root / "competitions.json"
-    seasons = (
-        {each.competition_id: each for each in read_list(catalogue, Season)} if catalogue.is_file() else {}
-    )
+    return fixtures_of(match_lists(root) if lists is None else lists, root / CATALOGUE)
+
+
+def fixtures_of(lists: Iterable[Path], catalogue: Path) -> pl.DataFrame:
+    listed = read_list(catalogue, Season) if catalogue.is_file() else []
+    seasons = {each.competition_id: each for each in listed}
     rows = []
-    for path in sorted(root.glob("matches/*/*.json")) if lists is None else lists:
+    for path in lists:
         for match in read_list(path, Fixture):
             about = seasons.get(match.competition.competition_id)
             gender = (about and about.competition_gender) or match.home_team.home_team_gender

@@ -1,0 +1,170 @@
+"""Deciding which reader each source goes to. Readers are imported only when they are needed."""
+
+import glob
+import os
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from goalmouth.data import names
+from goalmouth.data.dataset import Dataset
+from goalmouth.errors import ReadError
+from goalmouth.files import StrPath
+from goalmouth.readers.options import ReadOptions
+from goalmouth.readers.statsbomb import clone
+from goalmouth.readers.wyscout import layout as wyscout
+
+OPEN_DATA = "statsbomb:"
+_HEAD_BYTES = 8192
+
+
+@dataclass(frozen=True)
+class Job:
+    """One call of one reader. ``files`` are all that its result depends on, or None for data in memory."""
+
+    name: str
+    read: Callable[[], Dataset]
+    files: Sequence[StrPath] | None = None
+
+
+def plan(sources: list[object], options: ReadOptions, cleanup: ExitStack) -> tuple[list[Job], list[str]]:
+    """The jobs that read the sources, and notices of what they leave out. Downloads happen here."""
+    if not sources:
+        raise ReadError("There is no source to read: the list is empty.")
+    jobs: list[Job] = []
+    notices: list[str] = []
+    named: list[Path] = []
+    found: list[Path] = []
+    for source in sources:
+        if isinstance(source, str) and source.lower().startswith(OPEN_DATA):
+            from goalmouth.readers.statsbomb.download import download
+
+            season = download(source, options, cleanup, alone=len(sources) == 1)
+            jobs.append(Job(source, partial(season.read, options), season.files))
+            notices += season.notices
+        elif isinstance(source, str | os.PathLike):
+            paths, by_pattern = _expand(os.fsdecode(source))
+            for path in paths:
+                if not path.is_dir():
+                    (found if by_pattern else named).append(path)
+                elif root := _clone_root(path):
+                    alone = len(sources) == len(paths) == 1
+                    read = partial(clone.read_clone, root, options, alone=alone)
+                    jobs.append(Job(f"clone {root}", read, clone.files_of(root)))
+                else:
+                    found += _inside(path)
+        else:
+            jobs.append(_in_memory(source, options))
+    file_jobs, unread = _file_jobs(named, found, options)
+    listed = names.listing(path.name + "/" * path.is_dir() for path in unread)
+    if not (jobs or file_jobs):
+        only = f", only {listed}" if unread else ""
+        raise ReadError(f"{names.listing(map(str, sources))}: found no events file or shot table{only}.")
+    if unread:
+        count = names.counted(len(unread), "file or folder", "files or folders")
+        notices.append(f"Did not read {count} of another kind: {listed}.")
+    return [*jobs, *file_jobs], notices
+
+
+def _in_memory(source: object, options: ReadOptions) -> Job:
+    if isinstance(source, Dataset):
+        return Job("dataset", lambda: source)
+    if any(kind.__module__.startswith("kloppy.") for kind in type(source).__mro__):
+        from goalmouth.readers.kloppy.reader import read_kloppy
+
+        return Job("kloppy", partial(read_kloppy, source))
+    from goalmouth.readers.tables import reader as tables
+
+    if not tables.is_frame(source):
+        raise ReadError(
+            f"A source of type {type(source).__name__} cannot be read. Give a path, "
+            "statsbomb:COMPETITION/SEASON, a pandas, Polars or Arrow frame, or a kloppy event dataset."
+        )
+    return Job("frame", partial(tables.read_frame, source, options))
+
+
+def _expand(text: str) -> tuple[list[Path], bool]:
+    """The paths that the text stands for, and whether it is a pattern."""
+    if not text.strip():
+        raise ReadError("The source is blank. Give a file, a folder, a glob or statsbomb:COMPETITION/SEASON.")
+    if "://" in text:
+        raise ReadError(f"{text}: an address cannot be read. Save the file first, and give its path.")
+    try:
+        path = Path(text).expanduser()
+        if path.exists():
+            return [path], False
+        matched = sorted(map(Path, glob.glob(str(path), recursive=True)))  # noqa: PTH207
+    except (OSError, ValueError, RuntimeError) as error:
+        raise ReadError(f"{text}: cannot be opened ({getattr(error, 'strerror', error)}).") from error
+    if not matched:
+        raise ReadError(f"{text}: no such file or folder.")
+    return matched, True
+
+
+def _clone_root(folder: Path) -> Path | None:
+    root = clone.clone_root(folder)
+    # Wyscout's archives unpack into folders of the same names.
+    return None if root is None or any(root.glob("events/events_*.json")) else root
+
+
+def _inside(folder: Path) -> list[Path]:
+    try:
+        entries = sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~$")))
+    except OSError as error:
+        raise ReadError(f"{folder}: cannot be opened ({error.strerror}).") from error
+    nested = [path for path in entries if path.name in ("events", "matches") and any(path.glob("*_*.json"))]
+    return [
+        *(path for path in entries if path not in nested),
+        *(file for path in nested for file in _inside(path)),
+    ]
+
+
+def _head(path: Path) -> bytes:
+    """The start of a file. If it cannot be opened, its reader will say so."""
+    try:
+        with path.open("rb") as file:
+            return file.read(_HEAD_BYTES)
+    except OSError:
+        return b""
+
+
+def _file_jobs(named: list[Path], found: list[Path], options: ReadOptions) -> tuple[list[Job], list[Path]]:
+    """A job for each kind of file, and what is left of the paths ``found`` in folders or by patterns."""
+    if odd := [path for path in named if not path.is_file()]:
+        raise ReadError(f"{odd[0]} is not a regular file. Save its contents to one first.")
+    paths = list(dict.fromkeys([*named, *found]))
+    heads = {path: _head(path) for path in paths if path.is_file()}
+    statsbomb = clone.events_files(heads)
+    events = wyscout.events_files(heads)
+    jobs = []
+    if statsbomb:
+        lists = [file for root in clone.roots_of(statsbomb) for file in clone.lists_of(root)]
+        jobs.append(Job("statsbomb", partial(clone.read_loose, statsbomb, options), [*statsbomb, *lists]))
+    if events:
+        from goalmouth.readers.wyscout.reader import read_events
+
+        lists = [str(file) for path in events for file in wyscout.companions(path).values()]
+        jobs.append(Job("wyscout", partial(read_events, events, options), [*events, *lists]))
+    used = {os.path.abspath(file) for job in jobs for file in job.files or ()}  # noqa: PTH100
+    rest = [path for path in paths if os.path.abspath(path) not in used]  # noqa: PTH100
+    if not rest:
+        return jobs, []
+    from goalmouth.readers.tables import reader as tables
+
+    asked = set(named)
+    sheets = [
+        path
+        for path in rest
+        if path in asked
+        or (
+            path in heads
+            and path.name.lower().endswith(tuple(tables.SUFFIXES))
+            and not (statsbomb and clone.is_other_part(path))
+            and not (events and wyscout.is_other_part(path))
+        )
+    ]
+    if sheets:
+        jobs.append(Job("tables", partial(tables.read_tables, sheets, options), sheets))
+    return jobs, sorted(set(rest) - set(sheets))

@@ -1,0 +1,63 @@
+"""From the rows that an event reader extracts to frames in metres."""
+
+from collections.abc import Callable, Iterable
+
+import msgspec
+import polars as pl
+
+from goalmouth.data import names, schema
+from goalmouth.data.pitch import PITCH_LENGTH, PITCH_WIDTH, Pitch
+from goalmouth.errors import ReadError
+
+Row = dict[str, object]
+
+# The minute on the match clock at which each period starts.
+PERIOD_STARTS = {1: 0, 2: 45, 3: 90, 4: 105, 5: 120}
+OVERSHOOT_METRES = 3.0
+
+
+def match_clock(period: int, seconds: float) -> Row:
+    """The time columns of a moment that is ``seconds`` into a period."""
+    minute, second = divmod(round(max(seconds, 0.0), 3), 60)
+    return {"period": period, "minute": PERIOD_STARTS[period] + int(minute), "second": round(second, 3)}
+
+
+def frame_of(rows: list[Row], columns: schema.Columns) -> pl.DataFrame:
+    """Polars builds nested columns many times as fast from JSON as from Python objects."""
+    return frame_of_lines(msgspec.json.Encoder().encode_lines(rows), columns)
+
+
+def frame_of_lines(lines: bytes, columns: schema.Columns) -> pl.DataFrame:
+    try:
+        return pl.read_ndjson(lines, schema=columns) if lines else pl.DataFrame(schema=columns)
+    except (pl.exceptions.ComputeError, pl.exceptions.InvalidOperationError) as error:
+        raise ReadError(f"An events file holds an impossible value: {str(error).splitlines()[0]}") from error
+
+
+def in_metres(shots: pl.DataFrame, pitch: Pitch) -> pl.DataFrame:
+    """Convert every position on the pitch, in freeze frames and passes too."""
+    convert = {"x": pitch.x_to_metres, "y": pitch.y_to_metres}
+
+    def metres(fields: Iterable[str], of: Callable[[str], pl.Expr]) -> list[pl.Expr]:
+        axes = ((name, name.rpartition("_")[2]) for name in fields)
+        return [convert[axis](of(name)).alias(name) for name, axis in axes if axis in convert]
+
+    lists = {"freeze_frame": schema.FRAME_PLAYER, "build_up": schema.BUILD_UP_PASS}
+    return shots.with_columns(
+        *metres(shots.columns, pl.col),
+        *(
+            pl.col(name).list.eval(pl.element().struct.with_fields(metres(item.to_schema(), pl.field)))
+            for name, item in lists.items()
+        ),
+    )
+
+
+def on_the_pitch(shots: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
+    """Move shots from just off the pitch onto it, with a notice; refuse those that are far off."""
+    inside = shots.with_columns(pl.col("x").clip(0, PITCH_LENGTH), pl.col("y").clip(0, PITCH_WIDTH))
+    overshoot = (inside["x"] - shots["x"]).abs() + (inside["y"] - shots["y"]).abs()
+    if (overshoot > OVERSHOOT_METRES).any():
+        far = shots.filter(overshoot > OVERSHOOT_METRES).row(0, named=True)
+        raise ReadError(f"Match {far['match_id']}: shot {far['shot_id']} is far off the pitch.")
+    moved = (overshoot > 0).sum()
+    return inside, [f"Moved {names.counted(moved, 'shot')} from just off the pitch onto it."] if moved else []

@@ -1,0 +1,188 @@
+"""A local copy of some of StatsBomb's open data, filled over HTTP as files are asked for."""
+
+import hashlib
+import os
+import re
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from goalmouth.errors import ReadError, WriteError
+from goalmouth.files import cache_folder, replacing
+from goalmouth.readers.statsbomb.extract import MAX_EVENTS_BYTES
+
+if TYPE_CHECKING:
+    import httpx
+
+DEFAULT_URL = "https://raw.githubusercontent.com/hudl/open-data/{commit}/data"
+URL_VARIABLE = "GOALMOUTH_STATSBOMB_URL"
+CONNECTIONS = 8
+SILENCE_SECONDS = 20.0
+FILE_SECONDS = 300.0
+RETRY_WAITS = (0.5, 1.0, 2.0)
+LONGEST_WAIT = 30.0
+
+TERMS = (
+    "StatsBomb's open data comes under its user agreement: no redistribution, no commercial use, and "
+    "published analysis must credit StatsBomb and show its logo. See https://github.com/hudl/open-data."
+)
+
+# What is wrong with a reply, or None.
+Check = Callable[[bytes], str | None]
+
+
+class BrokenReplyError(ReadError):
+    """The server kept sending something that is not the file."""
+
+
+class Mirror:
+    """Files are named by their place in the open-data layout. Only whole, checked files are kept."""
+
+    def __init__(self, base_url: str | None, commit: str | None, cleanup: ExitStack) -> None:
+        self.url = _address(base_url, commit)
+        self.shown = re.sub(r"//[^/]*@", "//", self.url)
+        digest = hashlib.sha256(ascii(self.url).encode()).hexdigest()
+        self.root = cache_folder() / "statsbomb" / digest[:16]
+        self.notices: list[str] = []
+        self._cleanup = cleanup
+        self._client: httpx.Client | None = None
+        self._spare: Path | None = None
+        self._lock = threading.Lock()
+
+    def files(
+        self, wanted: Sequence[str], check: Check, *, refresh: bool = False, skip_broken: bool = False
+    ) -> dict[str, Path]:
+        """Where each file is on disk. Those that the server does not have are left out."""
+        kept = {name: self.root / name for name in wanted if os.path.isfile(self.root / name)}  # noqa: PTH113
+        needed = [
+            name
+            for name in wanted
+            if refresh or not (name in kept or os.path.isfile(self.root / f"{name}.absent"))  # noqa: PTH113
+        ]
+        if needed:
+            kept |= self._download_all(needed, check, skip_broken)
+        return {name: kept[name] for name in wanted if name in kept}
+
+    def _download_all(self, needed: list[str], check: Check, skip_broken: bool) -> dict[str, Path]:
+        from rich.console import Console
+        from rich.progress import track
+
+        client, console, stop = self._connect(), Console(stderr=True), threading.Event()
+        quiet = len(needed) == 1 or not (console.is_terminal or console.is_jupyter)
+        saved = {}
+        with ThreadPoolExecutor(CONNECTIONS) as pool:
+            tasks = {pool.submit(self._download, client, name, check, stop): name for name in needed}
+            done = as_completed(tasks)
+            try:
+                for task in done if quiet else track(done, "Downloading", len(tasks), console=console):
+                    if skip_broken and isinstance(task.exception(), BrokenReplyError):
+                        self.notices.append(f"Skipped: {task.exception()}")
+                    elif path := task.result():
+                        saved[tasks[task]] = path
+            finally:
+                stop.set()
+        return saved
+
+    def _connect(self) -> "httpx.Client":
+        import httpx
+
+        if self._client is None:
+            client = httpx.Client(timeout=SILENCE_SECONDS, follow_redirects=True)
+            self._client = self._cleanup.enter_context(client)
+            shown = self.root.parent / "TERMS.txt"
+            if not os.path.isfile(shown):  # noqa: PTH113
+                print(TERMS, file=sys.stderr)
+                with suppress(WriteError), replacing(shown) as draft:
+                    draft.write_text(TERMS + "\n", encoding="utf-8")
+        return self._client
+
+    def _download(
+        self, client: "httpx.Client", name: str, check: Check, stop: threading.Event
+    ) -> Path | None:
+        import httpx
+
+        for wait in (*RETRY_WAITS, None):
+            if stop.is_set():
+                return None
+            kind = ReadError
+            try:
+                reply, body = _get(client, f"{self.url}/{name}", stop)
+            except (httpx.InvalidURL, UnicodeError) as error:
+                raise ReadError(f"{self.shown} is not an address that can be used ({error}).") from error
+            except httpx.HTTPError as error:
+                problem = f"could not be downloaded ({error or type(error).__name__})"
+            else:
+                if reply.status_code == 404:
+                    # Remembering that a match has no file lets its season be read offline.
+                    if name.startswith("events/"):
+                        self._save(f"{name}.absent", b"")
+                    return None
+                if reply.status_code != 200:
+                    problem = f"could not be downloaded (HTTP {reply.status_code})"
+                    if reply.status_code < 500 and reply.status_code not in (408, 429):
+                        break
+                    if wait is not None and (asked := reply.headers.get("Retry-After", "")).isdecimal():
+                        wait = min(float(asked), LONGEST_WAIT)
+                elif fault := check(body):
+                    kind, problem = BrokenReplyError, fault
+                else:
+                    return self._save(name, body)
+            if wait is not None:
+                stop.wait(wait)
+        raise kind(f"{self.shown}/{name} {problem}. Try again later; files that did arrive are kept.")
+
+    def _save(self, name: str, body: bytes) -> Path:
+        try:
+            return _write(self.root / name, body)
+        except WriteError as error:
+            with self._lock:
+                if self._spare is None:
+                    try:
+                        self._spare = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory()))
+                    except OSError:
+                        raise error from None
+                    self.notices.append(f"This download is not being kept. {error}")
+            return _write(self._spare / name, body)
+
+
+def _write(path: Path, body: bytes) -> Path:
+    with replacing(path) as draft:
+        draft.write_bytes(body)
+    return path
+
+
+def _get(client: "httpx.Client", url: str, stop: threading.Event) -> "tuple[httpx.Response, bytes]":
+    import httpx
+
+    deadline, body = time.monotonic() + FILE_SECONDS, bytearray()
+    with client.stream("GET", url) as reply:
+        for chunk in reply.iter_bytes():
+            body += chunk
+            if len(body) > MAX_EVENTS_BYTES:
+                raise BrokenReplyError(
+                    f"{reply.url.path} is over the limit of {MAX_EVENTS_BYTES // 10**6} MB."
+                )
+            if stop.is_set() or time.monotonic() > deadline:
+                raise httpx.ReadTimeout("the reply is too slow")
+    return reply, bytes(body)
+
+
+def _address(base_url: str | None, commit: str | None) -> str:
+    url = (base_url or os.environ.get(URL_VARIABLE) or DEFAULT_URL).strip().rstrip("/")
+    if not re.match(r"(?i)https?://[^/]", url):
+        raise ReadError(
+            f"The base URL '{url}' must start with http:// or https://. Give a clone as a source."
+        )
+    if commit is not None and not re.fullmatch(r"\w[\w.-]*", commit, re.ASCII):
+        raise ReadError(f"'{commit}' is not a commit. Give its hash, or the name of a branch or tag.")
+    if commit is not None and "{commit}" not in url:
+        raise ReadError(
+            "The base URL has no place for a commit. Write {commit} where it goes in the address."
+        )
+    return url.replace("{commit}", commit or "master")

@@ -1,0 +1,43 @@
+"""Recognising Wyscout v2's files, and finding those that belong together."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+# A table made from these events has the same keys, but no objects in its lists.
+_SIGNS = (rb"^\W*[\[{]", rb'"matchPeriod"', rb'"eventSec"', rb'"positions"\s*:\s*\[\s*\{')
+_LISTS = ("players", "teams", "competitions")
+_OTHER_PARTS = ("matches", *_LISTS, "coaches", "referees", "playerank", "tags2name", "eventid2name")
+
+
+def events_files(heads: Mapping[Path, bytes]) -> list[Path]:
+    """The events files among some files, given the first bytes of each."""
+    sound = {
+        path
+        for path, head in heads.items()
+        if path.suffix.lower() == ".json" and all(re.search(sign, head) for sign in _SIGNS)
+    }
+    # One that is too damaged to recognise is known by its name and its neighbours.
+    folders = {path.parent for path in sound}
+    return [
+        path for path in heads if path in sound or (path.parent in folders and path.match("events_*.json"))
+    ]
+
+
+def is_other_part(path: Path) -> bool:
+    """Whether a file has the name of a part of the public set that holds no events."""
+    return path.stem.partition("_")[0] in _OTHER_PARTS
+
+
+def companions(path: Path) -> dict[str, Path]:
+    """The lists that go with an events file: beside it, or around the ``events`` folder that holds it."""
+    wanted = {kind: f"{kind}.json" for kind in _LISTS}
+    wanted["matches"] = f"matches{path.name[6:]}" if path.name.startswith("events") else "matches.json"
+    here = path.absolute().parent
+    folders = [here, *([here.parent, here.parent / "matches"] if here.name == "events" else [])]
+    return {
+        kind: folder / name
+        for folder in reversed(folders)
+        for kind, name in wanted.items()
+        if (folder / name).is_file()
+    }
