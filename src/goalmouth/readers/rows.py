@@ -14,6 +14,8 @@ Row = dict[str, object]
 # The minute on the match clock at which each period starts.
 PERIOD_STARTS = {1: 0, 2: 45, 3: 90, 4: 105, 5: 120}
 OVERSHOOT_METRES = 3.0
+# How long before a shot an event may be, and still count as leading to it.
+LOOK_BACK_SECONDS = 15.0
 
 
 def match_clock(period: int, seconds: float) -> Row:
@@ -24,7 +26,7 @@ def match_clock(period: int, seconds: float) -> Row:
 
 def frame_of(rows: list[Row], columns: schema.Columns) -> pl.DataFrame:
     """Polars builds nested columns many times as fast from JSON as from Python objects."""
-    return frame_of_lines(msgspec.json.Encoder().encode_lines(rows), columns)
+    return frame_of_lines(msgspec.json.Encoder(enc_hook=str).encode_lines(rows), columns)
 
 
 def frame_of_lines(lines: bytes, columns: schema.Columns) -> pl.DataFrame:

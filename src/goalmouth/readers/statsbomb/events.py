@@ -38,7 +38,19 @@ def read_events(
     paths: Sequence[Path], fixtures: pl.DataFrame, *, skip_broken: bool = False, notices: Iterable[str] = ()
 ) -> Dataset:
     """Read files named ``MATCH_ID.json``. ``fixtures`` holds whatever a match list says about them."""
-    extracts, left_out = _usable(paths, extract_all(paths), skip_broken)
+    return from_extracts(paths, extract_all(paths), fixtures, skip_broken=skip_broken, notices=notices)
+
+
+def from_extracts(
+    paths: Sequence[Path],
+    extracts: list[Extract],
+    fixtures: pl.DataFrame,
+    *,
+    skip_broken: bool = False,
+    notices: Iterable[str] = (),
+) -> Dataset:
+    """As `read_events`, for files that are already boiled down."""
+    extracts, left_out = _usable(paths, extracts, skip_broken)
     shots = _rows((each.shots for each in extracts), _EXTRACTED)
     unknown = _unknown_codes(shots)
     shots, clipped = on_the_pitch(_in_our_terms(shots))

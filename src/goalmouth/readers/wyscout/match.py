@@ -5,9 +5,10 @@ from collections.abc import Mapping
 
 from goalmouth.data.schema import SHOOT_OUT_PERIOD
 from goalmouth.readers.rows import Row, match_clock
-from goalmouth.readers.wyscout import line_ups
+from goalmouth.readers.spells import Spell, minutes, on_the_pitch_at
 from goalmouth.readers.wyscout import vocabulary as wy
 from goalmouth.readers.wyscout.lead_up import lead_up
+from goalmouth.readers.wyscout.line_ups import line_up
 from goalmouth.readers.wyscout.structs import Event, Match
 
 
@@ -21,9 +22,9 @@ def boil_down(
     sides = sorted(listed.teams_data.values(), key=lambda side: side.side != "home") if listed else []
     teams = [side.team_id for side in sides] or list(dict.fromkeys(event.team_id for event in events))
     rival = dict(zip(teams, reversed(teams), strict=True)) if len(teams) == 2 else {}
-    spells = [spell for side in sides for spell in line_ups.spells(side, periods)]
-    keepers = [spell for spell in spells if positions.get(spell.player_id) == "keeper"]
-    in_goal = {spell.player_id for spell in keepers}
+    spells = [spell for side in sides for spell in line_up(side, periods)]
+    keepers = [spell for spell in spells if positions.get(int(spell.player_id)) == "keeper"]
+    in_goal: set[str | None] = {spell.player_id for spell in keepers}
     key: Row = {"match_id": str(events[0].match_id)}
     goals: Counter[int | None] = Counter()
     moves: dict[int, int] = {}
@@ -45,14 +46,14 @@ def boil_down(
         context, same_move = lead_up(events, at)
         if not (same_move and event.team_id in moves):
             moves[event.team_id] = len(shots)
-        keeper = _keeper(events, at, [spell for spell in keepers if spell.team_id == other])
+        keeper = _keeper(events, at, other, keepers)
         in_goal.add(keeper)
         shots.append(
             key
             | when
             | context
             | _strike(event, tags)
-            | {"keeper_id": _text(keeper), "move": moves[event.team_id]}
+            | {"keeper_id": keeper, "move": moves[event.team_id]}
             | {"lead": goals[event.team_id] - goals[other], "position": positions.get(event.player_id)}
         )
         goals[event.team_id] += scored and period < SHOOT_OUT_PERIOD
@@ -62,9 +63,9 @@ def boil_down(
         match[f"{end}_score"] = side.after_extra_time or side.score
     appearances = [
         key
-        | {"team_id": str(spell.team_id), "player_id": str(spell.player_id), "minutes": minutes}
+        | {"team_id": spell.team_id, "player_id": spell.player_id, "minutes": length}
         | {"in_goal": spell.player_id in in_goal or (False if positions else None)}
-        for spell, minutes in zip(spells, line_ups.minutes(spells, last_events, periods), strict=True)
+        for spell, length in zip(spells, minutes(spells, last_events, periods), strict=True)
     ]
     return shots, match | (_fixture(listed) if listed else {}), appearances
 
@@ -93,14 +94,13 @@ def _strike(event: Event, tags: list[int]) -> Row:
     }
 
 
-def _keeper(events: list[Event], at: int, keepers: list[line_ups.Spell]) -> int:
-    """Whoever tried to save the shot, or else the keeper whom the line-ups put on the pitch; 0 if unknown."""
+def _keeper(events: list[Event], at: int, team: int | None, keepers: list[Spell]) -> str | None:
+    """Whoever tried to save the shot, or else the keeper whom the line-ups put on the pitch."""
     shot = events[at]
     for event in events[at + 1 : at + 2]:
         if event.event_id == wy.SAVE and event.team_id != shot.team_id and event.player_id:
-            return event.player_id
-    now = (wy.PERIODS[shot.match_period], shot.event_sec)
-    return next((spell.player_id for spell in keepers if spell.on <= now < spell.off), 0)
+            return str(event.player_id)
+    return on_the_pitch_at((wy.PERIODS[shot.match_period], shot.event_sec), _text(team), keepers)
 
 
 def _fixture(listed: Match) -> Row:
