@@ -10,8 +10,11 @@ if TYPE_CHECKING:
     from goalmouth.analysis.distribution import goal_distribution as goal_distribution
     from goalmouth.analysis.finishing import finishing as finishing
     from goalmouth.analysis.finishing import ranked_shots as ranked_shots
+    from goalmouth.analysis.league import form as form
     from goalmouth.analysis.league import table as table
     from goalmouth.analysis.matches import matches as matches
+    from goalmouth.analysis.matches import scoreline_grid as scoreline_grid
+    from goalmouth.analysis.matches import scorelines as scorelines
     from goalmouth.analysis.replay import replay as replay
     from goalmouth.data.dataset import Dataset as Dataset
     from goalmouth.data.simulation import demo as demo
@@ -43,6 +46,7 @@ _HOMES = {
     "features": "feature.table",
     "fine_tune": "models.adaptation",
     "finishing": "analysis.finishing",
+    "form": "analysis.league",
     "goal_distribution": "analysis.distribution",
     "importance": "evaluation.importance",
     "load_model": "models.catalogue",
@@ -52,6 +56,8 @@ _HOMES = {
     "recalibrate": "models.adaptation",
     "replay": "analysis.replay",
     "score": "scoring",
+    "scoreline_grid": "analysis.matches",
+    "scorelines": "analysis.matches",
     "table": "analysis.league",
     "train": "models.training",
     "write_report": "report.page",

@@ -106,7 +106,7 @@ def _fixtures(teams: int, rounds: int) -> tuple[Array, Array]:
     low, high = np.triu_indices(teams, 1)
     weeks = teams - 1 + teams % 2
     week = np.where(high == weeks, 2 * low, low + high) % weeks
-    first = np.where(((low + high) % 2 == 0)[:, None], np.c_[low, high], np.c_[high, low])
+    first: Array = np.where(((low + high) % 2 == 0)[:, None], np.c_[low, high], np.c_[high, low])
     pairs = np.concatenate([first[:, ::-1] if leg % 2 else first for leg in range(rounds)])
     week = np.concatenate([week + leg * weeks for leg in range(rounds)])
     order = week.argsort(kind="stable")

@@ -1,0 +1,257 @@
+"""Goals against expected goals: for players, teams, defences and keepers, and shot by shot."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from goalmouth.analysis import inputs
+from goalmouth.analysis.distribution import Distributions, Floats
+from goalmouth.analysis.involvement import known_sum, minutes_played, xg_assisted
+from goalmouth.analysis.shrinkage import Prior, Tallies
+from goalmouth.data import names
+from goalmouth.data.dataset import Side, Wanted, as_list
+from goalmouth.errors import DataError
+
+UNKNOWN = "(unknown)"
+
+_TEAM_OF = {"player": "team", "keeper": "opponent"}
+_DEFENDING = ("opponent", "keeper")
+_VERDICT = [
+    *("shots", "goals", "xg", "goe", "p_at_least", "p_at_most", "goals_low", "goals_high", "q_value"),
+    *("finishing", "finishing_low", "finishing_high", "provider_xg", "np_goals", "npxg", "xg_per_shot"),
+]
+_SHOT_STORY = [
+    *("player", "team", "opponent", "date", "minute", "body_part", "shot_type", "technique", "outcome"),
+    *("is_goal", "xg", "probability", "provider_xg", "x", "y", "match_id", "shot_id"),
+]
+
+
+def finishing(
+    data: object,
+    by: str = "player",
+    *,
+    split: str | Sequence[str] = (),
+    team: Wanted = None,
+    player: Wanted = None,
+    body_part: Wanted = None,
+    penalties: bool = True,
+    min_goals: int = 0,
+    min_shots: int = 0,
+    min_minutes: float = 0,
+    level: float = 0.9,
+    sort: str = "goe",
+) -> pl.DataFrame:
+    """Who scored more than their chances deserved, and how surprising that is. The best come first.
+
+    Args:
+        data: A scored `Dataset`, or a Polars or pandas frame with ``xg`` and ``is_goal``.
+        by: ``player``, ``team``, ``opponent`` (a defence), ``keeper``, or any other column of the shots.
+        split: Columns that divide each row further, such as ``season`` or ``body_part``.
+        team: As in `Dataset.filter`, like ``body_part`` and ``penalties``. For defences and keepers it
+            keeps the shots that the team faced.
+        player: The players, or keepers, to show.
+        min_goals: Like ``min_shots``, ``min_minutes`` and ``player``, this only hides rows. The correction
+            and the prior come from all of them, since choosing rows by their goals would bias both.
+        level: The share that the goal range and the finishing interval hold.
+        sort: The column to rank by.
+    """
+    split = list(dict.fromkeys([split] if isinstance(split, str) else split))
+    whole = inputs.scored(data, also=[by, *split])
+    _check_columns(whole.shots, by, split)
+    side: Side = "against" if by == "keeper" or (by == "opponent" and not as_list(player)) else "for"
+    kept = whole.filter(
+        team=team,
+        player=None if by in _TEAM_OF else player,
+        body_part=body_part,
+        penalties=penalties,
+        side=side,
+    )
+    inputs.need_outcomes(kept.shots)
+
+    extras = [minutes_played(kept, by, split)] if by in _TEAM_OF else []
+    if by == "player":
+        assisted = xg_assisted(kept, whole, split)
+        extras.append(assisted.clear(len(kept)) if as_list(body_part) else assisted)
+    table = _judge(_totals(kept.shots, by, split, extras), level)
+    figures = list(_VERDICT)
+    if by in _DEFENDING:
+        prevented = _goals_prevented(table, level)
+        table, figures = table.with_columns(prevented), figures + prevented.columns
+    if by in _TEAM_OF:
+        rates = ["shots", "goals", "xg", "npxg", "xg_assisted" if by == "player" else "goals_prevented"]
+        per_90 = table.select((pl.col(rates) * 90 / pl.col("minutes")).name.suffix("_per_90"))
+        table = table.with_columns(per_90)
+        figures += [*(extra.name for extra in extras), *per_90.columns]
+        if as_list(player):
+            chosen = kept.filter(player=player, side=side).shots.select("provider", id=f"{by}_id")
+            table = table.join(chosen, on=["provider", "id"], how="semi", maintain_order="left")
+
+    if sort not in figures:
+        raise DataError(f"Cannot sort by '{sort}'. Choose from {', '.join(figures)}.")
+    least_first = sort.startswith(("p_", "q_")) or (
+        by in _DEFENDING and sort.startswith(("goe", "finishing"))
+    )
+    table = _cut(table, goals=min_goals, shots=min_shots, minutes=min_minutes)
+    table = table.sort(
+        sort, "name", descending=[not least_first, False], nulls_last=True, maintain_order=True
+    )
+    labels = {f"split:{name}": name for name in split}
+    if by in _TEAM_OF and "team" not in split:
+        labels["teams"] = "team"
+    last = [name for name in ("id", "provider") if name not in split]
+    return table.select("name", *(pl.col(old).alias(new) for old, new in labels.items()), *figures, *last)
+
+
+def ranked_shots(data: object, player: Wanted = None, *, goals_only: bool = False) -> pl.DataFrame:
+    """Shots from the least likely result to the most: great goals and bad misses come first.
+
+    ``probability`` is the chance of what happened: the xG of a goal, and one less the xG of any other shot.
+    """
+    kept = inputs.scored(data).filter(player=player)
+    inputs.need_outcomes(kept.shots)
+    dates = kept.matches.select("provider", "match_id", "date")
+    return (
+        kept.shots.lazy()
+        .filter(pl.col("is_goal") | (not goals_only))
+        .drop("date", strict=False)
+        .join(dates.lazy(), on=["provider", "match_id"], how="left", maintain_order="left")
+        .with_columns(probability=pl.when("is_goal").then("xg").otherwise(1 - pl.col("xg")))
+        .select(_SHOT_STORY)
+        .sort("probability", maintain_order=True)
+        .with_row_index("rank", 1)
+        .collect()
+    )
+
+
+def q_values(p_values: Floats) -> Floats:
+    """Benjamini and Hochberg's correction: the lowest false-discovery rate at which each row is flagged."""
+    order = np.argsort(p_values)[::-1]
+    corrected = np.empty_like(p_values)
+    corrected[order] = np.minimum.accumulate(p_values[order] * len(order) / np.arange(len(order), 0, -1))
+    return corrected
+
+
+def _check_columns(shots: pl.DataFrame, by: str, split: list[str]) -> None:
+    taken = {*_VERDICT, "name", "id", "minutes", "post_shot_xg"}
+    usable = [name for name, dtype in shots.schema.items() if not dtype.is_nested() and name not in taken]
+    for name in (by, *split):
+        if name not in usable:
+            raise DataError(
+                f"Cannot group shots by '{name}'. Use player, team, opponent, keeper, or another column "
+                "of labels, such as season, competition, body_part, shot_type or play_pattern."
+            )
+        if shots[name].null_count() == shots.height:
+            raise DataError(
+                f"These shots do not name their {name}, so they cannot be grouped by it. "
+                f"Group by something else or, if a table has it, say where: --column {name}=HEADER."
+            )
+
+
+def _totals(shots: pl.DataFrame, by: str, split: list[str], extras: list[pl.Series]) -> pl.DataFrame:
+    """A row for each group, with its sums and a list of its shots' chances."""
+    has_id = by in (*_TEAM_OF, "team", "opponent", "assist_player")
+    xg, goal, on_target = pl.col("xg"), pl.col("is_goal"), pl.col("post_shot_xg").is_not_null()
+    not_penalty = pl.col("shot_type").cast(pl.String).str.to_lowercase() != "penalty"
+    keys = {
+        "provider": pl.col("provider") if has_id else pl.lit(None, pl.String),
+        "id": pl.col(f"{by}_id" if has_id else by).cast(pl.String),
+        **{f"split:{name}": pl.col(name) for name in split},
+    }
+    return (
+        shots.select(
+            *("xg", "is_goal", "provider_xg", "post_shot_xg", *extras),
+            **keys,
+            name=pl.col(by).cast(pl.String).fill_null(UNKNOWN),
+            teams=_TEAM_OF.get(by, "team"),
+            variance=xg * (1 - xg),
+            np_goals=goal.cast(pl.Int64) * not_penalty,
+            npxg=xg * not_penalty,
+            conceded=goal & on_target,
+        )
+        .group_by(list(keys), maintain_order=True)
+        .agg(
+            pl.first("name"),
+            pl.sum("xg", "variance", "conceded"),
+            *map(known_sum, ("provider_xg", "npxg", "np_goals")),
+            *(pl.when(pl.col(each.name).null_count() == 0).then(pl.first(each.name)) for each in extras),
+            pl.col("teams").drop_nulls().unique(maintain_order=True),
+            shots=pl.len(),
+            goals=goal.sum(),
+            chances=xg,
+            placements=pl.col("post_shot_xg").drop_nulls(),
+        )
+        .with_columns(
+            pl.col("shots", "goals", "np_goals", "conceded").cast(pl.Int64),
+            pl.col("teams").list.join(" / ").replace("", None),
+        )
+    )
+
+
+def _judge(table: pl.DataFrame, level: float) -> pl.DataFrame:
+    goals, expected = table["goals"].to_numpy(), _distributions(table["chances"])
+    at_least, at_most = expected.at_least(goals), expected.at_most(goals)
+    low, high = expected.likely_range(level)
+    prior = Prior.fit(_tallies(table.drop_nulls("id")))
+    ratios = zip(
+        ("finishing", "finishing_low", "finishing_high"), prior.estimate(_tallies(table), level), strict=True
+    )
+    return table.with_columns(
+        # Nobody can score more often than they shoot.
+        *(
+            pl.min_horizontal(pl.Series(ratio), pl.col("shots") / pl.col("xg")).alias(name)
+            for name, ratio in ratios
+        ),
+        goe=pl.col("goals") - pl.col("xg"),
+        xg_per_shot=pl.col("xg") / pl.col("shots"),
+        p_at_least=at_least,
+        p_at_most=at_most,
+        goals_low=low,
+        goals_high=high,
+        q_value=q_values((2 * np.minimum(at_least, at_most)).clip(max=1)),
+    )
+
+
+def _goals_prevented(table: pl.DataFrame, level: float) -> pl.DataFrame:
+    """Post-shot xG less goals, over the very same shots: those that have a post-shot xG."""
+    expected = _distributions(table["placements"])
+    low, high = expected.likely_range(level)
+    figures = table.select(
+        on_target=pl.col("placements").list.len().cast(pl.Int64),
+        conceded="conceded",
+        post_shot_xg=pl.col("placements").list.sum(),
+        goals_prevented=pl.col("placements").list.sum() - pl.col("conceded"),
+        conceded_low=low,
+        conceded_high=high,
+        p_prevented=expected.at_most(table["conceded"].to_numpy()),
+    )
+    return figures.select(pl.when(pl.col("on_target") > 0).then(pl.all()))
+
+
+def _distributions(chances: pl.Series) -> Distributions:
+    flat = chances.explode().drop_nulls().to_numpy()
+    return Distributions.of(flat, chances.list.len().cast(pl.Int64).to_numpy())
+
+
+def _tallies(table: pl.DataFrame) -> Tallies:
+    return Tallies(*(table[name].cast(pl.Float64).to_numpy() for name in ("goals", "xg", "variance")))
+
+
+def _cut(table: pl.DataFrame, **least: float) -> pl.DataFrame:
+    least = {name: value for name, value in least.items() if value}
+    if "minutes" in least:
+        unknown = table.filter(pl.col("id").is_not_null())
+        if "minutes" in table.columns:
+            unknown = unknown.filter(pl.col("minutes").is_null())
+        if unknown.height:
+            who = names.listing(unknown["name"].unique().sort())
+            raise DataError(
+                f"Cannot cut by minutes, which are not known for {who}. "
+                "They need line-ups, and rows that are players or keepers. Cut by shots instead."
+            )
+    kept = table.filter(True, *(pl.col(name) >= value for name, value in least.items()))
+    if kept.is_empty():
+        asked = " and ".join(f"{value:g} {name}" for name, value in least.items())
+        most = ", ".join(f"{table.select(pl.max(name)).item():.0f} {name}" for name in least)
+        raise DataError(f"Nobody has at least {asked}. The most are {most}.")
+    return kept

@@ -1,0 +1,113 @@
+"""League tables of points against expected points, and rolling form."""
+
+import numpy as np
+import polars as pl
+
+from goalmouth.analysis import inputs
+from goalmouth.analysis.matches import DRAW_POINTS, WIN_POINTS, Fixtures
+from goalmouth.analysis.standings import SEASON_KEY, Schedule, TieBreak
+from goalmouth.data import names
+from goalmouth.data.dataset import Dataset, Wanted, as_list
+from goalmouth.errors import DataError
+
+_PER_MATCH = ["points", "xpts", "xg_for", "xg_against"]
+_LABELS = ["competition", "season", "team_id", "provider"]
+
+
+def table(
+    data: object, *, independent_shots: bool = False, tie_break: TieBreak = "goal-difference"
+) -> pl.DataFrame:
+    """Points against expected points. Each season of each competition gets its own table, one after another.
+
+    Teams level on points are parted by goal difference and then goals. With ``"head-to-head"``, the points
+    and then the goal difference from their matches with each other come before those.
+    """
+    results = Fixtures.of(inputs.scored(data), independent_shots=independent_shots).results()
+    seasons = results.sort("competition", "season", *SEASON_KEY).partition_by(SEASON_KEY)
+    return pl.concat(season_table(season, tie_break) for season in seasons)
+
+
+def season_table(results: pl.DataFrame, tie_break: TieBreak) -> pl.DataFrame:
+    """The table of one season, from the results of its `Fixtures`."""
+    sides, schedule = _sides(results), Schedule.of(results)
+    if (unscored := sides.filter(pl.col("points").is_null())).height:
+        raise DataError(
+            "A table needs results, but there is no score, and not every shot has an outcome, in match "
+            f"{names.listing(unscored['match_id'].unique(maintain_order=True))}. Add the shots' outcomes."
+        )
+    by_name = np.arange(schedule.teams.height)[:, None]
+    position, _ = schedule.standings(sides["goals_for"].to_numpy()[:, None], tie_break, by_name)
+    points = pl.col("points")
+    totals = sides.group_by("team_id").agg(
+        pl.sum(*_PER_MATCH, "goals_for", "goals_against"),
+        pl.first("competition", "season", "provider"),
+        pl.mean(*_PER_MATCH).name.suffix("_per_match"),
+        played=pl.len(),
+        won=(points == WIN_POINTS).sum(),
+        drawn=(points == DRAW_POINTS).sum(),
+        lost=(points == 0).sum(),
+    )
+    return (
+        schedule.teams.with_columns(position=position[:, 0])
+        .join(totals, on="team_id")
+        .sort("position")
+        .with_columns(pl.col(pl.UInt32).cast(pl.Int64), points_over_expected=points - pl.col("xpts"))
+        .select(
+            *("position", "team", "played", "points", "xpts", "points_over_expected", "won", "drawn", "lost"),
+            *("goals_for", "goals_against", "xg_for", "xg_against", "^.*_per_match$", *_LABELS),
+        )
+    )
+
+
+def form(
+    data: object, team: Wanted = None, *, window: int = 5, independent_shots: bool = False
+) -> pl.DataFrame:
+    """A row per team per match, in date order, with averages over its last ``window`` matches.
+
+    The averages start afresh with each season of each competition, over as many matches as there have been.
+    """
+    if window < 1:
+        raise DataError(f"The window must be at least 1 match, not {window}.")
+    kept = inputs.scored(data).filter(team=team, side="both")
+    sides = _sides(Fixtures.of(kept, independent_shots=independent_shots).results())
+    if undated := kept.matches["date"].null_count():
+        raise DataError(
+            f"Form needs matches in date order, and there is no date for {undated:,} of "
+            f"{kept.matches.height:,}. If a table has dates, say where: --column date=HEADER."
+        )
+    if as_list(team):
+        sides = sides.join(_teams(kept, team), on=["provider", "team_id"], how="semi")
+    campaign = [*SEASON_KEY, "team_id"]
+    rolling = pl.col(_PER_MATCH).rolling_mean(min(window, sides.height), min_samples=1).over(campaign)
+    return sides.sort("team", "team_id", "date", "match_id").select(
+        "team",
+        pl.int_range(1, pl.len() + 1).over(campaign).alias("played"),
+        *("date", "opponent", "at_home", "goals_for", "goals_against", *_PER_MATCH),
+        rolling.name.prefix("rolling_"),
+        *("match_id", *_LABELS),
+    )
+
+
+def _teams(data: Dataset, wanted: Wanted) -> pl.DataFrame:
+    known = pl.concat(data.matches.select("provider", id=f"{end}_id", name=end) for end in ("home", "away"))
+    return pl.concat(names.find("team", each, known) for each in as_list(wanted)).rename({"id": "team_id"})
+
+
+def _sides(results: pl.DataFrame) -> pl.DataFrame:
+    """Each match twice: as the home teams saw them, then as the away teams did."""
+    margin = pl.col("goals_for") - pl.col("goals_against")
+    return pl.concat(
+        results.select(
+            *(*SEASON_KEY, "competition", "season", "match_id", "date"),
+            team_id=f"{own}_id",
+            team=own,
+            opponent=other,
+            at_home=own == "home",
+            goals_for=f"{own}_score",
+            goals_against=f"{other}_score",
+            xg_for=f"{own}_xg",
+            xg_against=f"{other}_xg",
+            xpts=f"{own}_xpts",
+        )
+        for own, other in (("home", "away"), ("away", "home"))
+    ).with_columns(points=margin.sign().replace_strict({1: WIN_POINTS, 0: DRAW_POINTS, -1: 0}))

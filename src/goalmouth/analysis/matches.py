@@ -1,0 +1,165 @@
+"""Who deserved to win: the exact chance of each result, if every shot of a match were taken again.
+
+Extra time counts. Shoot-outs do not, and own goals, which have no xG, count only in the real score.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from goalmouth.analysis import inputs
+from goalmouth.analysis.distribution import Distributions, Floats
+from goalmouth.analysis.involvement import known_sum
+from goalmouth.data import names
+from goalmouth.data.dataset import Dataset
+from goalmouth.data.schema import MATCH_KEY
+from goalmouth.errors import DataError
+
+WIN_POINTS, DRAW_POINTS = 3, 1
+MAX_SHOTS_PER_SIDE = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Fixtures:
+    """Matches with what each side made of them.
+
+    Attributes:
+        frame: A row per match, with its score and each side's shots and xG.
+        home: A row per match, holding the chance that the home side scores 0, 1, 2, ... goals.
+        away: The same for the away side.
+    """
+
+    frame: pl.DataFrame
+    home: Floats
+    away: Floats
+
+    @classmethod
+    def of(cls, data: Dataset, *, independent_shots: bool) -> "Fixtures":
+        shots = _by_side(data)
+        # A shot whose move is not known is a move of its own.
+        alone = pl.when(pl.col("move").is_null() | independent_shots).then(pl.int_range(pl.len()))
+        moves = (
+            shots.group_by("side", "period", "move", alone.alias("alone"), maintain_order=True)
+            .agg(log_all_miss=(-pl.col("xg")).log1p().sum())
+            .sort("side", maintain_order=True)
+        )
+        counts = np.bincount(moves["side"].to_numpy(), minlength=2 * data.matches.height)
+        goals = Distributions.of(np.abs(np.expm1(moves["log_all_miss"].to_numpy())), counts).padded()
+        return cls(_with_totals(data.matches, shots), goals[::2], goals[1::2])
+
+    def results(self) -> pl.DataFrame:
+        """The frame, with the chance of each result and the points that each side could expect."""
+        home, draw, away = (pl.col(name) for name in ("p_home", "p_draw", "p_away"))
+        return self.frame.with_columns(
+            p_home=_outscores(self.home, self.away),
+            p_draw=(self.home * self.away).sum(axis=1),
+            p_away=_outscores(self.away, self.home),
+            likeliest_home=self.home.argmax(axis=1),
+            likeliest_away=self.away.argmax(axis=1),
+        ).with_columns(
+            home_xpts=WIN_POINTS * home + DRAW_POINTS * draw, away_xpts=WIN_POINTS * away + DRAW_POINTS * draw
+        )
+
+
+def matches(data: object, *, independent_shots: bool = False) -> pl.DataFrame:
+    """A row per match: the score, each side's xG, the chance of each result, and expected points.
+
+    Shots in one attacking move can score only once between them, unless ``independent_shots`` is set.
+    """
+    results = Fixtures.of(inputs.scored(data), independent_shots=independent_shots).results()
+    return results.sort("date", maintain_order=True, nulls_last=True).select(
+        *("match_id", "date", "home", "away", "home_score", "away_score", "home_xg", "away_xg"),
+        *("p_home", "p_draw", "p_away", "home_xpts", "away_xpts", "likeliest_home", "likeliest_away"),
+        *("home_shots", "away_shots", "competition", "season", "home_id", "away_id", "provider"),
+    )
+
+
+def scoreline_grid(
+    data: object, match: str | int | None = None, *, independent_shots: bool = False
+) -> Floats:
+    """The chance of every score in one match: ``grid[2, 1]`` is a 2-1 home win."""
+    one = inputs.scored(data).filter(match=match)
+    fixtures = Fixtures.of(one, independent_shots=independent_shots)
+    if one.matches.height > 1:
+        raise DataError(
+            f"Scorelines are for one match, and there are {one.matches.height:,}. "
+            f"Choose a match by its id: {names.listing(one.matches['match_id'])}."
+        )
+    return np.outer(fixtures.home[0], fixtures.away[0])
+
+
+def scorelines(
+    data: object, match: str | int | None = None, *, independent_shots: bool = False
+) -> pl.DataFrame:
+    """Every possible score of one match, likeliest first."""
+    grid = scoreline_grid(data, match, independent_shots=independent_shots)
+    home, away = np.nonzero(grid)
+    table = pl.DataFrame({"home_score": home, "away_score": away, "probability": grid[home, away]})
+    return table.sort("probability", descending=True, maintain_order=True)
+
+
+def _outscores(side: Floats, other: Floats) -> Floats:
+    return np.asarray((side[:, 1:] * other.cumsum(axis=1)[:, :-1]).sum(axis=1).clip(max=1))
+
+
+def _by_side(data: Dataset) -> pl.DataFrame:
+    """The shots of whole matches, each with its side: 2m at home in match m, and 2m + 1 away."""
+    for column in ("match_id", "team"):
+        if lacking := data.shots[column].null_count():
+            raise DataError(
+                f"{lacking:,} of {names.counted(len(data), 'shot')} have no {column}, so they cannot be "
+                f"sorted into matches. If a table has it, say where: --column {column}=HEADER."
+            )
+    sides = data.matches.select(*MATCH_KEY, "home_id", "away_id", "whole").with_row_index("match")
+    side = pl.when(team_id=pl.col("home_id")).then(0).when(team_id=pl.col("away_id")).then(1)
+    shots = (
+        data.shots.select(*MATCH_KEY, "team_id", "player_id", "period", "move", "xg", "is_goal")
+        .join(sides, on=MATCH_KEY, how="left", maintain_order="left")
+        .with_columns(side=2 * pl.col("match").cast(pl.Int64) + side)
+    )
+    # Where the source does not say, matches are taken as whole unless one player has every shot, or several
+    # matches, and most of them, have shots from one team only.
+    lopsided = shots.group_by("match").agg(pl.n_unique("team_id")).filter(team_id=1).height
+    one_player = shots["player_id"].n_unique() == 1 and not shots["player_id"].has_nulls()
+    one_sided = one_player or lopsided > max(sides.height / 2, 1)
+    _refuse(
+        sides.filter(~pl.col("whole").fill_null(not one_sided) | pl.col("away_id").is_null()),
+        "Some shots are missing from {}, as in one player's or team's shots, or after a filter on player, "
+        "body part or penalties. A match can be judged only on every shot of both teams.",
+    )
+    _refuse(shots.filter(pl.col("side").is_null()), "More than two teams shoot in {}. Check the match ids.")
+    _refuse(
+        shots.filter(pl.len().over("side") > MAX_SHOTS_PER_SIDE),
+        f"A team has over {MAX_SHOTS_PER_SIDE} shots, the limit, in {{}}. Check the match ids.",
+    )
+    return shots
+
+
+def _refuse(faulty: pl.DataFrame, message: str) -> None:
+    if faulty.height:
+        ids = faulty["match_id"].unique(maintain_order=True)
+        raise DataError(
+            message.format(f"{names.counted(len(ids), 'match', 'matches')} ({names.listing(ids)})")
+        )
+
+
+def _with_totals(matches: pl.DataFrame, shots: pl.DataFrame) -> pl.DataFrame:
+    """Each side's shots and xG and, where the source gives no official score, the goals that it lists."""
+    totals = shots.group_by("side").agg(pl.sum("xg"), known_sum("is_goal"), shots=pl.len().cast(pl.Int64))
+    every = pl.DataFrame({"side": np.arange(2 * matches.height)})
+    totals = every.join(totals, on="side", how="left", maintain_order="left").with_columns(
+        pl.col("xg", "shots").fill_null(0),
+        is_goal=pl.when(pl.col("shots").is_null()).then(0).otherwise("is_goal"),
+    )
+    credited = matches.select("home_id", "away_id", "own_goals").with_row_index("match").explode("own_goals")
+    for offset, end in enumerate(("home", "away")):
+        own = totals.gather_every(2, offset)
+        gifted = credited.filter(pl.col("own_goals").struct["team_id"] == pl.col(f"{end}_id"))
+        gifts = pl.Series(np.bincount(gifted["match"].to_numpy(), minlength=matches.height))
+        matches = matches.with_columns(
+            own["xg"].alias(f"{end}_xg"),
+            own["shots"].alias(f"{end}_shots"),
+            pl.coalesce(f"{end}_score", gifts + own["is_goal"].cast(pl.Int64)).cast(pl.Int64),
+        )
+    return matches
