@@ -39,16 +39,16 @@ def scored(source: object, *, also: Iterable[str] = ()) -> Dataset:
 
 
 def need_outcomes(shots: pl.DataFrame) -> None:
-    unknown = shots["is_goal"].is_null()
-    if unknown.all():
+    unknown = shots["is_goal"].is_null().arg_true()
+    if len(unknown) == shots.height:
         raise DataError(
             "These shots have no outcomes, so there are no goals to set against their xG. "
             "Add an is_goal column, or name the one that holds them: --column outcome=HEADER."
         )
-    if unknown.any():
+    if len(unknown):
         raise DataError(
-            f"The outcome of {names.counted(unknown.sum(), 'shot')} is not known, starting with shot "
-            f"{unknown.arg_true()[0] + 1:,} of {shots.height:,}. Fill the outcomes in, or remove those shots."
+            f"The outcome of {names.counted(len(unknown), 'shot')} is not known, starting with shot "
+            f"{unknown[0] + 1:,} of {shots.height:,}. Fill the outcomes in, or remove those shots."
         )
 
 

@@ -106,7 +106,8 @@ def _fixtures(teams: int, rounds: int) -> tuple[Array, Array]:
     low, high = np.triu_indices(teams, 1)
     weeks = teams - 1 + teams % 2
     week = np.where(high == weeks, 2 * low, low + high) % weeks
-    first: Array = np.where(((low + high) % 2 == 0)[:, None], np.c_[low, high], np.c_[high, low])
+    first = np.column_stack([low, high])
+    first[(low + high) % 2 == 1] = first[(low + high) % 2 == 1, ::-1]
     pairs = np.concatenate([first[:, ::-1] if leg % 2 else first for leg in range(rounds)])
     week = np.concatenate([week + leg * weeks for leg in range(rounds)])
     order = week.argsort(kind="stable")
@@ -140,7 +141,7 @@ def _with_lead(shots: pl.DataFrame, own_goals: pl.DataFrame) -> pl.DataFrame:
     before = pl.col("is_goal").cast(pl.Int32).cum_sum() - pl.col("is_goal")
     return events.with_columns(
         lead=2 * before.over("match_id", "team_id") - before.over("match_id"),
-        move=pl.col("move").rle_id().over("match_id"),
+        move=pl.col("move").rank("dense").over("match_id"),
     ).drop_nulls("outcome")
 
 
