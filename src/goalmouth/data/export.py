@@ -1,5 +1,8 @@
-"""Writing tables, in the format that the file's extension names."""
+"""Writing tables, in the format that the file's extension names, whole or not at all."""
 
+import io
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
@@ -8,15 +11,127 @@ import polars as pl
 from goalmouth.errors import WriteError
 from goalmouth.files import StrPath, replacing
 
+Frame = pl.DataFrame | pl.LazyFrame
 
-def write_csv(table: pl.DataFrame, file: Path | IO[bytes]) -> None:
-    table.write_csv(file)
+MAX_SHEET_ROWS, MAX_SHEET_CELL = 1_048_575, 32_767
+
+# A spreadsheet runs a cell that starts like this, unless an apostrophe comes first. Text that already
+# starts with apostrophes gains one too, so that taking one away always gives back what was written.
+_FORMULA = r"'*[=+\-@\t\r]"
+_HARMLESS = r"^(-|[-+]?[\d.,]+([eE][-+]?\d+)?)$"
+_BATCH_ROWS = 100_000
+
+# Files that shots were read from, by identity, each with the columns and rows that a replacement must have.
+_sources: dict[tuple[int, ...], tuple[Collection[str] | None, int]] = {}
 
 
-def write_table(table: pl.DataFrame, path: StrPath) -> None:
-    writers = {".csv": write_csv, ".parquet": pl.DataFrame.write_parquet, ".json": pl.DataFrame.write_json}
-    suffix = Path(path).suffix.lower()
-    if suffix not in writers:
-        raise WriteError(f"{path}: end the name with one of {', '.join(writers)}.")
-    with replacing(path) as draft:
-        writers[suffix](table, draft)
+def keep_source(path: StrPath, columns: Collection[str] | None = None, rows: int = 0) -> None:
+    """Let no table replace this file, unless it has all these columns and as many rows."""
+    if identity := _identity(path):
+        _sources[identity] = (columns, rows)
+
+
+def check_target(path: StrPath) -> None:
+    """Refuse a name that no table can be written to, before any work is done."""
+    if Path(path).suffix.lower() not in SUFFIXES:
+        raise WriteError(f"{path}: end the name with one of {', '.join(SUFFIXES)}.")
+
+
+def write_table(table: Frame, path: StrPath, metadata: Mapping[str, str] | None = None) -> None:
+    """Write CSV, TSV, Parquet, JSON, JSON Lines or xlsx. Only Parquet can hold ``metadata``."""
+    check_target(path)
+    rows, suffix = table.lazy(), Path(path).suffix.lower()
+    if (identity := _identity(path)) in _sources:
+        columns, height = _sources[identity]
+        if columns is None or not set(columns) <= set(rows.collect_schema()) or _height(rows) < height:
+            raise WriteError(f"{path}: is a source, and the result would hold less. Choose another name.")
+    with replacing(path) as draft, draft.open("wb") as file:
+        try:
+            if suffix == ".parquet":
+                rows.sink_parquet(file, metadata=dict(metadata or {}), row_group_size=_BATCH_ROWS)
+            else:
+                _WRITERS[suffix](rows, file)
+        except (pl.exceptions.PolarsError, WriteError) as error:
+            raise WriteError(f"{path}: cannot be written: {str(error).partition(chr(10))[0]}") from error
+
+
+def write_csv(table: Frame, file: IO[bytes], separator: str = ",") -> None:
+    """Lists and records are written as JSON, and text that looks like a formula after an apostrophe."""
+    rows = _flat(table.lazy())
+    headers = pl.Series(rows.collect_schema().names(), dtype=pl.String)
+    safe = headers.to_frame().select(_escaped(pl.first())).to_series()
+    rows = rows.with_columns(_escaped(pl.selectors.string()).name.keep()).rename(
+        dict(zip(headers, safe, strict=True))
+    )
+    rows.sink_csv(file, separator=separator)
+
+
+def unescaped(cells: pl.Series) -> pl.Series:
+    """Text from a CSV file, without the apostrophes that keep a spreadsheet from running it."""
+    return cells.str.replace(f"^'({_FORMULA})", "$1") if cells.str.starts_with("'").any() else cells
+
+
+def as_json_text(column: str) -> pl.Expr:
+    """A column of lists or records as JSON, keeping its nulls."""
+    values = pl.selectors.by_name(column).as_expr()
+    encoded = pl.struct(values.alias("v")).struct.json_encode().str.slice(len('{"v":')).str.strip_suffix("}")
+    return pl.when(values.is_not_null()).then(encoded).alias(column)
+
+
+def _escaped(text: pl.Expr) -> pl.Expr:
+    risky = text.str.contains(f"^{_FORMULA}") & ~text.str.contains(_HARMLESS)
+    return pl.when(risky).then(text.str.replace("^", "'")).otherwise(text)
+
+
+def _flat(rows: pl.LazyFrame) -> pl.LazyFrame:
+    return rows.with_columns(
+        *(as_json_text(name) for name, dtype in rows.collect_schema().items() if dtype.is_nested()),
+        (pl.selectors.categorical() | pl.selectors.enum()).cast(pl.String),
+        pl.selectors.duration().dt.to_string(),
+    )
+
+
+def _write_json(rows: pl.LazyFrame, file: IO[bytes]) -> None:
+    rows.collect().write_json(file)
+
+
+def _write_workbook(rows: pl.LazyFrame, file: IO[bytes]) -> None:
+    import xlsxwriter
+
+    if _height(rows) > MAX_SHEET_ROWS:
+        raise WriteError(f"a sheet holds {MAX_SHEET_ROWS:,} rows at most. Use .csv or .parquet.")
+    table = _flat(rows).with_columns(pl.selectors.float().fill_nan(None)).collect()
+    table = table.with_columns((pl.selectors.datetime() | pl.selectors.time()).cast(pl.String))
+    options = {"constant_memory": True, "nan_inf_to_errors": True, "default_date_format": "yyyy-mm-dd"}
+    # Zipped in memory, so that a full disk fails in our own write and leaves no half-closed archive.
+    packed = io.BytesIO()
+    with xlsxwriter.Workbook(packed, options) as book:
+        sheet = book.add_worksheet()
+        sheet.add_write_handler(str, xlsxwriter.worksheet.Worksheet.write_string)
+        sheet.freeze_panes(1, 0)
+        sheet.write_row(0, 0, table.columns)
+        for at, row in enumerate(table.iter_rows(), start=1):
+            if sheet.write_row(at, 0, row):
+                raise WriteError(f"row {at} has more text than the {MAX_SHEET_CELL:,} characters of a cell.")
+    file.write(packed.getbuffer())
+
+
+def _height(rows: pl.LazyFrame) -> int:
+    return int(rows.select(pl.len()).collect().item())
+
+
+def _identity(path: StrPath) -> tuple[int, ...]:
+    with suppress(OSError, ValueError):
+        status = Path(path).expanduser().stat()
+        return status.st_dev, status.st_ino, status.st_mtime_ns
+    return ()
+
+
+_WRITERS: dict[str, Callable[[pl.LazyFrame, IO[bytes]], None]] = {
+    ".csv": write_csv,
+    ".tsv": lambda rows, file: write_csv(rows, file, "\t"),
+    ".json": _write_json,
+    ".jsonl": lambda rows, file: rows.sink_ndjson(file),
+    ".xlsx": _write_workbook,
+}
+SUFFIXES = (*_WRITERS, ".parquet")

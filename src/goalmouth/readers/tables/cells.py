@@ -1,0 +1,184 @@
+"""Cells as people and libraries write them, read as numbers, names, ids, times and points."""
+
+import ast
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+
+import msgspec
+import polars as pl
+
+from goalmouth.data.export import as_json_text
+from goalmouth.readers.tables.table import Column
+
+MAX_CELL_CHARACTERS = 100_000
+NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+
+_MISSING = ["", "-", "--", "---", "\u2013", "\u2014", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaT"]
+_MISSING += ["NaN", "nan", "NULL", "null", "None"]
+_DATES = [
+    *("%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y"),
+    *("%d %B %Y", "%B %d %Y", "%d %B %y", "%Y%m%d"),
+]
+
+
+def text(column: Column) -> pl.Series:
+    """Trimmed text, null where a cell is empty or says that it is. Lists and records become JSON."""
+    cells = column.cells
+    if cells.dtype.is_nested():
+        cells = cells.to_frame("cell").select(as_json_text("cell")).to_series()
+    elif cells.dtype in (pl.Binary, pl.Duration, pl.Object):
+        cells = pl.Series([None if cell is None else str(cell) for cell in cells], dtype=pl.String)
+    cells = cells.cast(pl.String)
+    column.refuse(
+        cells.str.len_bytes() > MAX_CELL_CHARACTERS,
+        f"is over the limit of {MAX_CELL_CHARACTERS:,} characters in a cell.",
+    )
+    if cells.str.contains(r"^\s|\s$").any():
+        cells = cells.str.strip_chars()
+    missing = cells.is_in(_MISSING)
+    return cells.set(missing, None) if missing.any() else cells
+
+
+def name(column: Column) -> pl.Series:
+    """Text, or the ``name`` of a record such as ``{'id': 7, 'name': 'Player 7'}``."""
+    cells = _from_records(text(column), "name")
+    if cells.str.contains(r"[^ -~]|  ").any():
+        cells = _each_once(cells, lambda some: some.str.normalize("NFC").str.replace_all(r"\s+", " "))
+    return cells
+
+
+def identifier(column: Column) -> pl.Series:
+    """Text, or the ``id`` of a record. Whole numbers lose the separators that a spreadsheet gave them."""
+    cells = _from_records(text(column), "id")
+    if not cells.str.contains(r"^\d+[.,\s]\d").any():
+        return cells
+    cell = pl.first()
+    grouped = cell.str.contains(r"^\d{1,3}([.,\s]\d{3})+([.,]0)?$")
+    digits = cell.str.replace(r"[.,]0$", "").str.replace_all(r"\D", "")
+    whole = pl.when(grouped).then(digits).otherwise(cell.str.replace(r"^(\d+)[.,]0+$", "$1"))
+    return cells.to_frame().select(whole).to_series()
+
+
+def number(column: Column) -> pl.Series:
+    """No number in a shot table runs to thousands, so a comma can only be a decimal comma."""
+    if column.cells.dtype.is_numeric():
+        numbers = column.cells.cast(pl.Float64)
+    else:
+        cells = text(column)
+        numbers = cells.cast(pl.Float64, strict=False)
+        if numbers.null_count() > cells.null_count():
+            plain = cells.str.normalize("NFKC").str.replace_many([",", "\u2212"], [".", "-"])
+            numbers = plain.cast(pl.Float64, strict=False)
+            column.refuse(numbers.is_null() & cells.is_not_null(), "is not a number. Correct or empty it.")
+    column.refuse(numbers.abs().fill_nan(None) > 1e9, "is too large. Correct or empty it.")
+    return numbers.fill_nan(None)
+
+
+def whole_number(column: Column, dtype: pl.DataType) -> pl.Series:
+    numbers = number(column)
+    whole = numbers.cast(dtype, strict=False)
+    column.refuse(whole.ne_missing(numbers), "is not a whole number of a likely size. Correct or empty it.")
+    return whole
+
+
+def probability(column: Column) -> pl.Series:
+    numbers = number(column)
+    column.refuse(~numbers.is_between(0, 1), "is not between 0 and 1. Correct it, or leave the column out.")
+    return numbers
+
+
+def clock(column: Column) -> pl.DataFrame:
+    """The minute and any second, from ``67``, ``67'``, ``45+2``, ``67:30`` or ``1:07:30``."""
+
+    def in_seconds(cells: pl.Series) -> pl.Series:
+        form = r"^(?:(?:(\d+):)?(\d+):(\d\d(?:\.\d+)?)|(\d+\.?\d*)(?:\+(\d+))?)$"
+        plain = cells.str.normalize("NFKC").str.replace_all(r"(?i)^1899-12-3\d|['\u2019\u2032\s]|mins?", "")
+        parts = plain.str.replace(",", ".").str.extract_groups(form).struct.unnest().cast(pl.Float64)
+        hours, minutes, seconds, alone, added = parts
+        on_clock = hours.fill_null(0) * 3600 + minutes * 60 + seconds
+        return on_clock.fill_null((alone + added.fill_null(0)) * 60)
+
+    cells = text(column)
+    seconds = _each_once(cells, in_seconds)
+    wrong = cells.is_not_null() & (seconds.is_null() | (seconds >= 200 * 60))
+    column.refuse(wrong, "is not a minute of a match. Write it like 67, 45+2 or 67:30.")
+    times = pl.DataFrame({"minute": (seconds // 60).cast(pl.Int16)})
+    timed = (seconds % 60 > 0).any() or cells.str.contains(":", literal=True).any()
+    return times.with_columns(second=(seconds % 60).round(3)) if timed else times
+
+
+def point(column: Column) -> pl.DataFrame:
+    """``x``, ``y`` and ``z`` from ``[1, 2]``, ``1, 2``, ``c(1, 2)`` or ``{'x': 1, 'y': 2}``."""
+    cells = text(column).str.replace_all(r"np\.float\d+|array|^c", "")
+    cells = cells.set(cells.str.contains(r"(?i)^[\[({\s]*((nan?|null|none)[,\s]*)*[\])}\s]*$"), None)
+    number = rf"[\[(\s]*({NUMBER})[\])\s]*"
+    listed = rf"^{number}[,;|\s]{number}(?:[,;|\s](?:{number}|\s*(?:null|nan|NA|None)[\])]))?$"
+    # Two numbers with decimal commas need a separator that is not a bare comma.
+    commas = r"^([\[(]?\d+),(\d+[,;|]?\s*[\s;|]\d+),(\d+[\])]?)$"
+    parts = cells.str.replace(commas, "${1}.${2}.${3}").str.extract_groups(listed).struct.unnest()
+    place = pl.DataFrame(
+        part.fill_null(cells.str.extract(member(axis, f"({NUMBER})")))
+        .cast(pl.Float64, strict=False)
+        .alias(axis)
+        for axis, part in zip("xyz", parts, strict=True)
+    )
+    placed = (place["x"].is_finite() & place["y"].is_finite()).fill_null(False)
+    column.refuse(cells.is_not_null() & ~placed, "is not a position. Write it like [102.5, 40].")
+    return place
+
+
+def member(name: str, value: str) -> str:
+    """A pattern for one member of a record, written as JSON or as Python prints it."""
+    return rf"""['"]{name}['"]\s*:\s*(?:[\w.]+\()?{value}"""
+
+
+def dates(written: pl.Series) -> pl.Series | None:
+    """The dates, if exactly one way of reading them fits them all."""
+    distinct = written.drop_nulls().unique()
+    days = distinct.str.replace(r"[T\s]+\d{1,2}:\d\d.*$", "").str.replace_all(r"[\s/.,-]+", " ")
+    readings = [days.str.to_date(form, strict=False) for form in _DATES]
+    counts = distinct.str.replace(",", ".").cast(pl.Float64, strict=False).clip(0, 1e13)
+    # Days since Excel's epoch, and seconds or milliseconds since Unix's.
+    for low, high, as_days in (
+        (2e4, 6e4, counts - 25569),
+        (1e8, 3e9, counts / 864e2),
+        (1e11, 3e12, counts / 864e5),
+    ):
+        if counts.is_between(low, high).all():
+            readings.append(as_days.cast(pl.Int32, strict=False).cast(pl.Date))
+    fitting = [
+        each for each in readings if not each.null_count() and each.dt.year().is_between(1850, 2200).all()
+    ]
+    if not fitting or not all(each.equals(fitting[0]) for each in fitting):
+        return None
+    return written.replace_strict(distinct, fitting[0], default=None, return_dtype=pl.Date)
+
+
+def _each_once(cells: pl.Series, change: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    distinct = cells.unique()
+    changed = change(distinct)
+    return cells.replace_strict(distinct, changed, return_dtype=changed.dtype).cast(changed.dtype)
+
+
+def _from_records(cells: pl.Series, member: str) -> pl.Series:
+    if not cells.str.starts_with("{").any():
+        return cells
+    return _each_once(
+        cells, lambda some: pl.Series([_member(cell, member) for cell in some], dtype=pl.String)
+    )
+
+
+def _member(cell: str | None, member: str) -> str | None:
+    if cell is None or not cell.startswith("{"):
+        return cell
+    # Both parsers accept data alone, and run nothing.
+    for parse in (msgspec.json.decode, ast.literal_eval):
+        with (
+            suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError, msgspec.DecodeError),
+            warnings.catch_warnings(action="ignore"),
+        ):
+            if isinstance(record := parse(cell), dict):
+                value = record.get(member)
+                return None if value is None else str(value).encode(errors="replace").decode()
+    return cell

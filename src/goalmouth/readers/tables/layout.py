@@ -1,0 +1,60 @@
+"""`Layout`: all that one provider's tables need said about them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from goalmouth.data.pitch import Pitch
+from goalmouth.readers.tables.synonyms import HEADERS, Labels
+from goalmouth.readers.tables.table import header_key
+
+Step = Callable[[pl.DataFrame], pl.DataFrame]
+
+
+def _unchanged(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How to recognise a provider's table, and where it departs from the usual headers and labels.
+
+    Attributes:
+        provider: A key of `goalmouth.data.schema.CREDITS`.
+        title: What the summary line calls the table.
+        signs: Sets of headers, separated by spaces. A table that has all of any one set has this layout.
+        pitch: The coordinate system, unless the user has to name it.
+        headers: For each column, the headers that take the place of the usual ones; none to leave it unread.
+            A column that Goalmouth does not know is passed to the steps as text.
+        labels: For each column, labels to add to the usual ones or to put in their place.
+        prepare: A step over every row, in the table's own units. It may fill ``set_aside`` with a reason.
+        finish: A step over the shots and own goals, in metres, once ``whole`` and the match are filled in.
+    """
+
+    provider: str
+    title: str
+    signs: tuple[str, ...] = ()
+    pitch: Pitch | None = None
+    headers: Mapping[str, str] = field(default_factory=dict)
+    labels: Mapping[str, Labels] = field(default_factory=dict)
+    prepare: Step = _unchanged
+    finish: Step = _unchanged
+
+    def fits(self, keys: set[str]) -> bool:
+        return any(keys.issuperset(map(header_key, sign.split())) for sign in self.signs)
+
+    def spellings(self) -> dict[str, list[str]]:
+        """The header keys of each column, best first."""
+        usual = {name: f"{name} {others}" for name, others in HEADERS.items()}
+        return {name: list(map(header_key, each.split())) for name, each in {**usual, **self.headers}.items()}
+
+
+def known(rows: pl.DataFrame, *columns: str) -> bool:
+    """Whether the table had all these columns."""
+    return set(columns) <= set(rows.columns)
+
+
+def optional(rows: pl.DataFrame, column: str) -> pl.Expr:
+    """A column, or nulls if the table did not have it."""
+    return pl.col(column) if column in rows.columns else pl.lit(None).alias(column)

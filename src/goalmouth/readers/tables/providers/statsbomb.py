@@ -1,0 +1,103 @@
+"""StatsBomb events as statsbombpy, StatsBombR and mplsoccer flatten them."""
+
+from dataclasses import replace
+
+import polars as pl
+
+from goalmouth.data import pitch, schema
+from goalmouth.readers.statsbomb import vocabulary
+from goalmouth.readers.tables.layout import Layout, known, optional
+from goalmouth.readers.tables.synonyms import NOT_A_SHOT, coded, means
+
+_FLAGS = (
+    "under_pressure",
+    "first_time",
+    "one_on_one",
+    "open_goal",
+    "aerial_won",
+    "follows_dribble",
+    "deflected",
+)
+
+
+def _prepare(rows: pl.DataFrame) -> pl.DataFrame:
+    # A flag is written only when true, and a flag that is never true has no column. That tells us
+    # something only if nobody has since picked among the columns.
+    unabridged = known(rows, "index", "timestamp", "move", "duration", "technique", "play_pattern")
+    rows = rows.with_columns(
+        optional(rows, name).cast(pl.Boolean).fill_null(False)
+        for name in _FLAGS
+        if unabridged or known(rows, name)
+    )
+    if known(rows, "key_pass_id"):
+        rows = rows.with_columns(assisted=pl.col("key_pass_id").is_not_null())
+    if known(rows, "timestamp", "second"):
+        fraction = pl.col("timestamp").str.extract(r":\d\d(\.\d+)$").cast(pl.Float64, strict=False)
+        rows = rows.with_columns(pl.col("second").floor() + fraction.fill_null(0).round(3))
+    return rows.with_columns(for_listed_team=False)
+
+
+def _finish(rows: pl.DataFrame) -> pl.DataFrame:
+    """Work out rebounds and the score from earlier shots, in matches where none can be missing."""
+    if not known(rows, "match_id", "team", "period", "minute", "second"):
+        return rows
+    rows = rows.with_columns(clock=pl.col("minute") * 60 + pl.col("second"))
+    rows = rows.sort("match_id", "period", "clock", "source_row")
+    whole = pl.col("whole") & pl.col("match_id").is_not_null()
+    if not known(rows, "rebound"):
+        gap = pl.col("clock").diff().over("match_id", "period", "team")
+        rows = rows.with_columns(
+            rebound=pl.when(whole).then((gap <= schema.REBOUND_SECONDS).fill_null(False))
+        )
+    if not known(rows, "move"):
+        starts = (~pl.col("rebound").fill_null(False)).cum_sum().over("match_id", "team")
+        rows = rows.with_columns(move=pl.when(whole).then(starts))
+    if known(rows, "is_goal", "home", "home_score", "away_score") and not known(rows, "lead"):
+        goal = (pl.col("is_goal") & (pl.col("period") < schema.SHOOT_OUT_PERIOD)).cast(pl.Int16)
+        at_home = pl.col("team") == pl.col("home")
+        # Where the shots do not make up the score there was an own goal, at a time that we do not know.
+        adds_up = ((goal * at_home).sum() == pl.first("home_score")) & (
+            (goal * ~at_home).sum() == pl.first("away_score")
+        )
+        side = 2 * at_home.cast(pl.Int16) - 1
+        lead = side * ((goal * side).cum_sum() - goal * side).over("match_id")
+        rows = rows.with_columns(lead=pl.when(whole & adds_up.over("match_id")).then(lead.clip(-99, 99)))
+    return rows.sort("source_row")
+
+
+LAYOUT = Layout(
+    "statsbomb",
+    "StatsBomb",
+    signs=(
+        "shot_statsbomb_xg",
+        "shot_freeze_frame",
+        "location shot_outcome shot_type",
+        "location.x shot.type.name",
+        "location.x shot.outcome.name",
+        "location possession_team play_pattern",
+    ),
+    pitch=pitch.STATSBOMB,
+    headers={
+        "shot_id": "id",
+        "event": "type type.name",
+        "move": "possession",
+        "index": "index",
+        "timestamp": "timestamp",
+        "duration": "duration",
+        "key_pass_id": "shot_key_pass_id",
+        "provider_xg": "shot_statsbomb_xg statsbomb_xg",
+        "provider_post_shot_xg": "shot_shot_execution_xg shot_execution_xg",
+        "home": "home_team home_team.home_team_name home_team_name",
+        "away": "away_team away_team.away_team_name away_team_name",
+        # StatsBombR adds these from the freeze frame; the rest would be another event's.
+        "assist_x": "",
+        "assist_y": "",
+        "keeper_location": "",
+    },
+    labels={
+        "event": means("Shot") | means("Own Goal Against", own_goal=True) | {"*": {"set_aside": NOT_A_SHOT}},
+        "shot_type": coded("shot_type", vocabulary.SHOT_TYPES),
+    },
+    prepare=_prepare,
+    finish=_finish,
+)

@@ -1,0 +1,248 @@
+"""The usual spellings of headers and labels. Case, accents, spaces and punctuation never matter."""
+
+from collections.abc import Mapping
+
+from goalmouth.data import schema
+from goalmouth.readers.statsbomb import vocabulary as statsbomb
+from goalmouth.readers.tables.table import key
+
+# What one label says about a shot, which may be several things: a "right volley" is a foot and a technique.
+Facts = Mapping[str, object]
+Labels = dict[str, Facts]
+
+# Each column answers to its own name first, then to these in order.
+HEADERS = {
+    "x": "shot_x location_x x_location start_x x_start pos_x x_pos position_x x_position x_coord "
+    "x_coordinate coord_x coordinates_x loc_x shot_location_x x_m x1",
+    "y": "shot_y location_y y_location start_y y_start pos_y y_pos position_y y_position y_coord "
+    "y_coordinate coord_y coordinates_y loc_y shot_location_y y_m y1",
+    "location": "shot_location xy coordinates coords start_location position",
+    "end_x": "x_end shot_end_x end_location_x shot_end_location_x x2",
+    "end_y": "y_end shot_end_y end_location_y shot_end_location_y y2",
+    "end_z": "z_end shot_end_z end_location_z shot_end_location_z",
+    "end_location": "shot_end_location",
+    "keeper_x": "gk_x goalkeeper_x location_x_gk gk_location_x keeper_location_x",
+    "keeper_y": "gk_y goalkeeper_y location_y_gk gk_location_y keeper_location_y",
+    "keeper_location": "gk_location goalkeeper_location keeper_position gk_position",
+    "assist_x": "pass_x key_pass_x",
+    "assist_y": "pass_y key_pass_y",
+    "assist_location": "pass_location key_pass_location",
+    "freeze_frame": "shot_freeze_frame",
+    "match_id": "game_id fixture_id match game fixture match_name match_no match_number partido spiel jogo",
+    "shot_id": "event_id id",
+    "competition": "competition_name league league_name tournament",
+    "season": "season_name",
+    "date": "match_date game_date kickoff_date datetime fecha datum",
+    "home": "home_team h_team home_team_name team_home",
+    "away": "away_team a_team away_team_name team_away",
+    "home_id": "home_team_id",
+    "away_id": "away_team_id",
+    "home_score": "home_goals h_goals score_home goals_home fthg",
+    "away_score": "away_goals a_goals score_away goals_away ftag",
+    "final_score": "ft_score full_time_score score",
+    "side": "h_a home_away home_or_away is_home",
+    "team": "team_name squad club shooting_team equipe equipo mannschaft squadra",
+    "team_id": "squad_id club_id equipe_id",
+    "opponent": "opponent_name opposition opponent_team opp against",
+    "opponent_id": "",
+    "player": "player_name shooter shooter_name shot_taker joueur jugador jogador spieler giocatore name",
+    "player_id": "shooter_id joueur_id",
+    "keeper": "keeper_name goalkeeper goalkeeper_name gk gk_name goalie player_name_gk",
+    "keeper_id": "goalkeeper_id gk_id player_id_gk",
+    "assist_player": "player_assisted player_assist assisted_by assister passer",
+    "minute": "min mins minutes minuto match_minute",
+    "added_time": "min_added stoppage_time",
+    "second": "sec secs seconds",
+    "move": "possession_id",
+    "provider_xg": "source_xg xg expected_goals shot_xg statsbomb_xg",
+    "provider_post_shot_xg": "psxg xgot expected_goals_on_target",
+    # Columns of labels. Where two say different things about a shot, the earlier is believed.
+    "shoot_out": "is_shoot_out penalty_shoot_out",
+    "own_goal": "is_own_goal og csc autogol eigentor",
+    "penalty": "is_penalty pen pk",
+    "is_goal": "goal scored goals is_scored goal_scored gol but tor",
+    "blocked": "is_blocked",
+    "outcome": "shot_outcome outcome_name shot_outcome_name shot_result result shot_outcome_id "
+    "resultado resultat ergebnis",
+    "period": "half period_id match_period",
+    "body_part": "shot_body_part body_part_name shot_body_part_name body foot shot_body_part_id",
+    "header": "is_header headed is_head",
+    "technique": "shot_technique technique_name shot_technique_name shot_technique_id",
+    "play_pattern": "play_pattern_name pattern_of_play pattern play_pattern_id",
+    "free_kick": "is_free_kick direct_free_kick",
+    "situation": "shot_situation play_type phase",
+    "shot_type": "shot_type_name type_of_shot shot_type_id",
+    "event": "event_type event_name type type_name action action_type",
+    "position": "player_position position_name",
+    "gender": "competition_gender sex",
+    "assisted": "is_assisted",
+    "assist_type": "type_of_assist key_pass_type",
+    "assist_height": "key_pass_height key_pass_height_id",
+    "assist_body_part": "key_pass_body_part key_pass_body_part_id",
+    "under_pressure": "pressure pressured",
+    "first_time": "shot_first_time first_touch",
+    "one_on_one": "shot_one_on_one 1v1",
+    "open_goal": "shot_open_goal",
+    "aerial_won": "shot_aerial_won",
+    "follows_dribble": "shot_follows_dribble",
+    "rebound": "is_rebound",
+    "deflected": "shot_deflected",
+}
+
+
+def means(spellings: str, **facts: object) -> Labels:
+    """Labels, separated by commas, that all state the same facts."""
+    return {key(spelling): facts for spelling in spellings.split(",")}
+
+
+def coded(column: str, codes: statsbomb.Codes) -> Labels:
+    """StatsBomb's ids and names for a column, and our own words for them."""
+    return {key(word): {column: ours} for code, (name, ours) in codes.items() for word in (code, name, ours)}
+
+
+def flag(yes: Facts, no: Facts) -> Labels:
+    return means("true, t, yes, y, 1, x, vrai, wahr, verdadero, oui, ja, si, sim", **yes) | means(
+        "false, f, no, n, 0, faux, falsch, falso, non, nein, nao", **no
+    )
+
+
+NOT_A_SHOT = "that are not shots"
+
+_MISSED = {"is_goal": False}
+_OUTCOMES = (
+    {
+        label: {**facts, "is_goal": label in ("97", "goal")}
+        for label, facts in coded("outcome", statsbomb.OUTCOMES).items()
+    }
+    | means("scored, score, g, gol, golo, but, tor, goal scored", outcome="goal", is_goal=True)
+    | means(
+        "save, saved shot, shot saved, on target, shot on target, on t, on goal, sot",
+        outcome="saved",
+        **_MISSED,
+    )
+    | means("block, blocked shot, shot blocked, defended", outcome="blocked", **_MISSED)
+    | means(
+        "miss, missed, missed shot, missed shots, shot off target, off, out", outcome="off_target", **_MISSED
+    )
+    | means("wide, over, high, off goal, saved off t", outcome="off_target", **_MISSED)
+    | means(
+        "woodwork, bar, crossbar, hit post, hit the post, off the post, shot on post",
+        outcome="post",
+        **_MISSED,
+    )
+    # Opta and FotMob call both saves and blocks "attempt saved".
+    | means("no goal, not goal, not scored, attempt saved", **_MISSED)
+    | means("own goal, og, own, autogol, gol contra, csc, eigentor", own_goal=True)
+)
+_BODY_PARTS = (
+    coded("body_part", statsbomb.BODY_PARTS)
+    | means("left, l, lf, left footed", body_part="left_foot")
+    | means("right, r, rf, right footed", body_part="right_foot")
+    | means("feet, footed, kick", body_part="foot")
+    | means("header, headed, h, cabeceio, cabeza, tete, kopf, kopfball", body_part="head")
+    | means("other body part, other body parts, body, chest, knee, thigh, shoulder", body_part="other")
+    | means("head or other, head/other, head/body", body_part="head_or_other")
+    | means("left volley", body_part="left_foot", technique="volley")
+    | means("right volley", body_part="right_foot", technique="volley")
+)
+_TECHNIQUES = (
+    coded("technique", statsbomb.TECHNIQUES)
+    | means("chip", technique="lob")
+    | means("overhead, bicycle kick", technique="overhead_kick")
+)
+_PATTERNS = (
+    coded("play_pattern", statsbomb.PLAY_PATTERNS)
+    | means("open play, individual play, assisted", play_pattern="regular")
+    | means("counter attack, fast break, transition", play_pattern="counter")
+    | means("corner kick", play_pattern="corner")
+    | means("indirect free kick", play_pattern="free_kick")
+    | means("throw in set piece", play_pattern="throw_in")
+    | means("set piece, set play, dead ball, bola parada", play_pattern="set_piece")
+)
+_DEAD_BALLS = (
+    means("free kick, direct free kick, fk, 62", shot_type="free_kick", play_pattern="free_kick")
+    | means("direct corner, 61", shot_type="corner", play_pattern="corner")
+    | means("penalty, penalty kick, pen, pk, penalti, elfmeter, rigore, 88", shot_type="penalty")
+    | means("shoot out, penalty shoot out", shot_type="penalty", period=schema.SHOOT_OUT_PERIOD)
+)
+_SITUATIONS = (
+    {label: {**facts, "shot_type": "open_play"} for label, facts in _PATTERNS.items() if not label.isdigit()}
+    | means("open play, open, 87", shot_type="open_play")
+    | means("kick off, 65", shot_type="kick_off")
+    | means("other")
+    | _DEAD_BALLS
+)
+# A column called "shot type" or "event" holds the situation, the body part or the outcome, by source.
+_ANYTHING = {
+    label: facts
+    for labels in (_OUTCOMES, _TECHNIQUES, _BODY_PARTS, _SITUATIONS)
+    for label, facts in labels.items()
+    if not label.isdigit()
+} | means("shot, shots, attempt, chute, remate, tiro, tir, schuss")
+_OTHER_EVENTS = means(
+    "not a shot, pass, key pass, assist, cross, carry, dribble, take on, tackle, duel, aerial, foul, card, "
+    "interception, clearance, recovery, ball recovery, ball touch, touch, offside, substitution, pressure, "
+    "throw in, goal kick, kick off, corner awarded, yellow card, red card",
+    set_aside=NOT_A_SHOT,
+)
+
+LABELS: dict[str, Labels] = {
+    "shoot_out": flag({"period": schema.SHOOT_OUT_PERIOD}, {}),
+    "own_goal": flag({"own_goal": True}, {}),
+    "penalty": flag({"shot_type": "penalty"}, {}),
+    "is_goal": _OUTCOMES | flag({"is_goal": True}, _MISSED),
+    "blocked": flag({"outcome": "blocked"}, {}),
+    "outcome": _OUTCOMES | means("1, true, yes", is_goal=True) | means("0, false, no", **_MISSED),
+    "period": means("1, 1h, h1, 1st, first, 1st half, first half", period=1)
+    | means("2, 2h, h2, 2nd, second, 2nd half, second half", period=2)
+    | means("3, e1, 1e, et1, first half extra, first period of extra time", period=3)
+    | means("4, e2, 2e, et2, second half extra, second period of extra time", period=4)
+    | means("5, p, pens, penalties, shoot out, penalty shoot out", period=schema.SHOOT_OUT_PERIOD),
+    "body_part": _BODY_PARTS,
+    "header": flag({"body_part": "head"}, {"body_part": "foot"}),
+    "technique": _TECHNIQUES,
+    "play_pattern": _DEAD_BALLS | _PATTERNS,
+    "free_kick": flag({"shot_type": "free_kick"}, {}),
+    "situation": _SITUATIONS,
+    "shot_type": _ANYTHING | _SITUATIONS,
+    "event": _ANYTHING | _OTHER_EVENTS,
+    "side": flag({"is_home": True}, {"is_home": False})
+    | means("h, home", is_home=True)
+    | means("a, away", is_home=False),
+    "position": {
+        label: facts for label, facts in coded("position", statsbomb.POSITIONS).items() if not label.isdigit()
+    }
+    | means("gk", position="keeper")
+    | means("cb", position="centre_back")
+    | means("lb, rb, lwb, rwb", position="full_back")
+    | means("dm, cdm", position="defensive_midfield")
+    | means("cm", position="central_midfield")
+    | means("lm, rm", position="wide_midfield")
+    | means("am, cam", position="attacking_midfield")
+    | means("lw, rw", position="winger")
+    | means("st, cf, fw, striker", position="forward"),
+    "gender": means("male, men, mens, m", gender="male")
+    | means("female, women, womens, f, w", gender="female"),
+    "assist_type": means("pass, short pass, long ball, open play pass", assist_type="pass", assisted=True)
+    | means("cross", assist_type="cross", assisted=True)
+    | means("cross in air, cross high, high cross", assist_type="cross", assist_height="high", assisted=True)
+    | means(
+        "cross on ground, cross low, low cross", assist_type="cross", assist_height="ground", assisted=True
+    )
+    | means("cut back, pull back", assist_type="cut_back", assisted=True)
+    | means("through ball", assist_type="through_ball", assisted=True)
+    | means("corner", assist_type="corner", assisted=True)
+    | means("free kick", assist_type="free_kick", assisted=True)
+    | means("throw in", assist_type="throw_in", assisted=True)
+    | means("unassisted, no assist", assisted=False)
+    | means("other"),
+    "assist_height": coded("assist_height", statsbomb.PASS_HEIGHTS) | means("0"),
+    "assist_body_part": coded("assist_body_part", statsbomb.BODY_PARTS) | means("0"),
+} | {
+    name: flag({name: True}, {name: False})
+    for name in HEADERS
+    if name != "is_goal" and schema.SHOTS.get(name) == schema.FLAG
+}
+
+# What a label can be said to mean, beyond the labels of its own column.
+MEANINGS = _ANYTHING | _OTHER_EVENTS | means("unknown,")

@@ -1,0 +1,86 @@
+"""A table as it was found, and how to point a person at one of its cells."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from goalmouth.data import names
+from goalmouth.errors import ReadError
+
+_SHOWN_CHARACTERS = 60
+_UNIT = re.compile(r"\s*[(\[][^()\[\]]{1,12}[)\]]$")
+
+
+def key(text: object) -> str:
+    """A label without its case, accents, spaces and punctuation."""
+    return re.sub(r"[\W_]", "", names.fold(str(text)))
+
+
+def header_key(header: object) -> str:
+    """The `key` of a header, less any unit in brackets."""
+    return key(_UNIT.sub("", str(header).strip()))
+
+
+def shown(value: object) -> str:
+    text = "".join(c if c.isprintable() else " " for c in str(value)[: _SHOWN_CHARACTERS + 1])
+    return f"'{text[:_SHOWN_CHARACTERS]}...'" if len(text) > _SHOWN_CHARACTERS else f"'{text}'"
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """The header keys that a reader may use, and those among them that give a shot's position."""
+
+    known: frozenset[str]
+    positions: frozenset[str]
+    everything: bool = False
+
+    def among(self, headers: Iterable[str]) -> list[str]:
+        """The headers worth loading. The first is always one, as it is where a total is labelled."""
+        return [h for at, h in enumerate(headers) if self.everything or not at or header_key(h) in self.known]
+
+    def places_shots(self, headers: Iterable[object]) -> bool:
+        return any(header_key(header) in self.positions for header in headers)
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a table came from. ``first_row`` is the number by which a person knows its first row of data."""
+
+    name: str
+    first_row: int = 0
+
+    def error(self, row: int, header: str, value: object, problem: str) -> ReadError:
+        return ReadError(
+            f"{self.name}, row {row + self.first_row}, column '{header}': {shown(value)} {problem}"
+        )
+
+    def rows(self, rows: pl.Series) -> str:
+        listed = ", ".join(str(row + self.first_row) for row in rows.head(5))
+        return f"row{'s' * (len(rows) > 1)} {listed}{', ...' * (len(rows) > 5)}"
+
+
+@dataclass
+class Table:
+    """The loaded columns of a table, and all its headers. Reading uses the columns up, to save memory."""
+
+    origin: Origin
+    headers: list[str]
+    columns: pl.DataFrame
+    metadata: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Column:
+    """Some cells of one column, with the row of each."""
+
+    origin: Origin
+    cells: pl.Series
+    rows: pl.Series
+
+    def refuse(self, wrong: pl.Series, problem: str) -> None:
+        """Raise an error about the first wrong cell, if there is one."""
+        if wrong.any():
+            at = wrong.arg_true()[0]
+            raise self.origin.error(self.rows[at], self.cells.name, self.cells[at], problem)
