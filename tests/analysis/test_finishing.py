@@ -145,6 +145,11 @@ def test_a_pandas_frame_with_its_own_labels_is_enough():
     ]
 
 
+def test_a_full_shot_table_gives_the_same_verdicts_from_pandas(league):
+    shared = ["name", "shots", "goals", "xg", "npxg", "xg_assisted", "finishing"]
+    assert_frame_equal(gm.finishing(league.shots.to_pandas())[shared], gm.finishing(league)[shared])
+
+
 def test_long_shots_scored_and_sitters_missed_rank_first():
     shots = pl.DataFrame({"xg": [0.6, 0.02, 0.9, 0.05], "is_goal": [True, True, False, False]})
     assert gm.ranked_shots(shots)["probability"].to_list() == pytest.approx([0.02, 0.1, 0.6, 0.95])

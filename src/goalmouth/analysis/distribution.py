@@ -19,6 +19,10 @@ Integers = NDArray[np.int64]
 
 MAX_REPLAYS = 1_000_000
 _BLOCK = 32
+# BLAS hands longer dot products to threads, which costs far more than it saves.
+_PIECE = 2048
+# Products of far tails are lifted clear of the subnormal numbers, on which processors are very slow.
+_LIFT = 2.0**511
 
 
 @dataclass(frozen=True, eq=False)
@@ -204,9 +208,12 @@ def _merge(blocks: Floats) -> tuple[int, Floats]:
     if len(blocks) == 1:
         return 0, blocks[0]
     (fewest, left), (more, right) = _merge(blocks[: len(blocks) // 2]), _merge(blocks[len(blocks) // 2 :])
-    merged = np.convolve(left, right)
     if len(blocks) < 8:
-        return fewest + more, merged
+        return fewest + more, np.convolve(left, right)
+    merged = np.zeros(len(left) + len(right) - 1)
+    for start in range(0, len(left), _PIECE):
+        piece = np.convolve(left[start : start + _PIECE] * _LIFT, right * _LIFT)
+        merged[start : start + len(piece)] += piece
     # Dropping the tails that have underflowed keeps a million shots from costing a million squared.
-    held = np.flatnonzero(merged)
-    return fewest + more + int(held[0]), merged[held[0] : held[-1] + 1]
+    held = np.flatnonzero(merged >= 1)
+    return fewest + more + int(held[0]), merged[held[0] : held[-1] + 1] / _LIFT**2

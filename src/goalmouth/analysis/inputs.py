@@ -13,6 +13,7 @@ from goalmouth.data.dataset import Dataset
 from goalmouth.errors import DataError
 
 _IDENTITIES = [name for name, dtype in schema.IDENTITY.items() if dtype == schema.TEXT]
+_FLAT = [name for name, dtype in schema.SHOTS.items() if not dtype.is_nested()]
 _CHANCES = ["xg", "post_shot_xg", "provider_xg"]
 
 
@@ -21,6 +22,8 @@ def scored(source: object, *, also: Iterable[str] = ()) -> Dataset:
 
     ``also`` names columns outside the schema that the caller needs from a frame.
     """
+    if isinstance(source, pl.LazyFrame):
+        source = source.collect()
     columns = source.shots.columns if isinstance(source, Dataset) else getattr(source, "columns", None)
     if columns is None or "xg" not in list(columns):
         raise DataError(
@@ -53,9 +56,9 @@ def need_outcomes(shots: pl.DataFrame) -> None:
 
 
 def _from_frame(source: Any, also: Iterable[str]) -> Dataset:
-    wanted = [name for name in source.columns if name in {*schema.SHOTS, *_CHANCES, *also}]
-    if isinstance(source, pl.DataFrame | pl.LazyFrame):
-        frame = source.lazy().select(wanted).collect()
+    wanted = [name for name in source.columns if name in {*_FLAT, *_CHANCES, *also}]
+    if isinstance(source, pl.DataFrame):
+        frame = source.select(wanted)
     else:
         # Going through lists spares pandas users from installing pyarrow.
         cells = source[wanted].astype(object).where(source[wanted].notna(), None)
@@ -74,5 +77,5 @@ def _as_flag(is_goal: pl.Series) -> pl.Series:
     number = is_goal.cast(pl.Float64, strict=False)
     wrong = is_goal.filter(is_goal.is_not_null() & ~number.is_in([0.0, 1.0]).fill_null(False))
     if len(wrong):
-        raise DataError(f"is_goal holds {wrong[0]!r}. It must be true or false, or 1 or 0.")
+        raise DataError(f"is_goal holds {wrong[0]!r}. It must be a column of booleans, or of 1 and 0.")
     return number.cast(pl.Boolean)
