@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import polars as pl
 
-from goalmouth.data import schema
+from goalmouth.data import names, schema
 from goalmouth.data.dataset import Dataset
+from goalmouth.data.identity import with_agreed_ids
 from goalmouth.data.schema import MATCH_KEY
 
 # Starts an id that stands in for one the source does not give.
@@ -65,6 +66,7 @@ def combine(datasets: Sequence[Dataset]) -> Dataset:
     """One dataset from several. A match that comes twice is taken from the first to hold it whole."""
     if len(datasets) == 1:
         return datasets[0]
+    datasets = with_agreed_ids(datasets)
     every = pl.concat(data.matches.with_columns(part=index) for index, data in enumerate(datasets))
     # Copies that each hold part of a match, such as two players' files, are all kept, less repeated shots.
     whole = pl.col("whole").fill_null(True)
@@ -83,13 +85,18 @@ def combine(datasets: Sequence[Dataset]) -> Dataset:
     notices = [notice for data in datasets for notice in data.notices]
     if matches.height < used.height:
         part = pl.concat(pl.repeat(index, len(data), eager=True) for index, data in enumerate(parts))
-        again = pl.col("part") > pl.col("part").min().over(*MATCH_KEY, "shot_id")
+        again = pl.col("part") > pl.col("part").min().over(*MATCH_KEY, "shot_id", "x", "y")
         again &= pl.all_horizontal(pl.col("match_id", "shot_id").is_not_null())
         shots = shots.with_columns(part=part).filter(~again).drop("part")
     if repeated := sum(map(len, datasets)) - shots.height:
-        notices.append(f"{repeated:,} shots were given more than once, and count once.")
+        notices.append(f"Left out {names.counted(repeated, 'shot')} given more than once.")
     appearances = pl.concat(part.appearances for part in parts)
-    kicks = pl.concat(part.shoot_outs for part in parts)
+    kicks = pl.concat([part.shoot_outs for part in parts], how="diagonal")
+    if matches.height < used.height:
+        appearances = appearances.unique([*MATCH_KEY, "player_id"], keep="first", maintain_order=True)
+        kicks = kicks.filter(
+            pl.col("shot_id").is_null() | pl.struct(*MATCH_KEY, "shot_id").is_first_distinct()
+        )
     models = {data.model for data in datasets}
     combined = Dataset(
         shots, matches, appearances, kicks, tuple(notices), models.pop() if len(models) == 1 else None

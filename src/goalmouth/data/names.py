@@ -1,6 +1,7 @@
 """Finding a team, player or competition from what a person typed."""
 
 import difflib
+import re
 import unicodedata
 from collections.abc import Iterable
 
@@ -13,6 +14,7 @@ _PLAIN = str.maketrans(
     {"ø": "o", "đ": "d", "ð": "d", "ł": "l", "æ": "ae", "œ": "oe", "þ": "th", "\u0131": "i", "\u2019": "'"}
 )
 _MOST_LISTED = 8
+_SHORT_SEASON = re.compile(r"^(\d{4})[/-](?:\d\d){1,2}$")
 
 
 def fold(text: str) -> str:
@@ -33,6 +35,12 @@ def listing(items: Iterable[str]) -> str:
     return ", ".join(every[:_MOST_LISTED]) + (f" and {more} more" if more > 0 else "")
 
 
+def _long_season(found: re.Match[str]) -> str:
+    """Spell 2020/21 or 2020-21 as 2020/2021."""
+    following = str(int(found[1]) + 1)
+    return f"{found[1]}/{following}" if following.endswith(found[0][5:]) else found[0]
+
+
 def find(kind: str, wanted: object, known: pl.DataFrame) -> pl.DataFrame:
     """The rows of ``known`` (provider, id, name) that one typed id or name stands for.
 
@@ -42,10 +50,13 @@ def find(kind: str, wanted: object, known: pl.DataFrame) -> pl.DataFrame:
     known = known.drop_nulls("id").unique(maintain_order=True)
     rows = [(key, fold(name or "")) for key, name in known.select("id", "name").iter_rows()]
     words = set(text.split())
+    # A number other than a year is an id: season 2 is not "2022", nor competition 1 "Ligue 1".
+    loosely = not text.isdecimal() or len(text) == 4
+    whole = _SHORT_SEASON.sub(_long_season, text)
     for fits in (
-        [text in (fold(key), name) for key, name in rows],
-        [words <= set(name.split()) for _, name in rows],
-        [text in name for _, name in rows],
+        [text in (fold(key), name) or whole == name for key, name in rows],
+        [loosely and words <= set(name.split()) for _, name in rows],
+        [loosely and text in name for _, name in rows],
     ):
         found = known.filter(pl.Series(fits, dtype=pl.Boolean))
         if text and found.height:

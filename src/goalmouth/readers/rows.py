@@ -61,5 +61,5 @@ def on_the_pitch(shots: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
     if (overshoot > OVERSHOOT_METRES).any():
         far = shots.filter(overshoot > OVERSHOOT_METRES).row(0, named=True)
         raise ReadError(f"Match {far['match_id']}: shot {far['shot_id']} is far off the pitch.")
-    moved = (overshoot > 0).sum()
+    moved = int((overshoot > 0).sum())
     return inside, [f"Moved {names.counted(moved, 'shot')} from just off the pitch onto it."] if moved else []

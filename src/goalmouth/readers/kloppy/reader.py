@@ -20,7 +20,7 @@ from goalmouth.readers.kloppy import raw
 from goalmouth.readers.kloppy import vocabulary as words
 from goalmouth.readers.kloppy.lead_up import lead_up
 from goalmouth.readers.kloppy.line_ups import line_ups, moment
-from goalmouth.readers.kloppy.view import View
+from goalmouth.readers.kloppy.view import View, is_oriented
 from goalmouth.readers.rows import Row, frame_of, match_clock, on_the_pitch
 from goalmouth.readers.statsbomb.events import from_extracts
 from goalmouth.readers.statsbomb.extract import extract_bytes
@@ -69,9 +69,14 @@ def _match(metadata: Any, provider: str) -> Row:
         "home": home.name or None,
         "away_id": str(away.team_id),
         "away": away.name or None,
-        "home_score": metadata.score and metadata.score.home,
-        "away_score": metadata.score and metadata.score.away,
+        "home_score": _goals(metadata.score, "home"),
+        "away_score": _goals(metadata.score, "away"),
     }
+
+
+def _goals(score: Any, side: str) -> int | None:
+    text = str(getattr(score, side, ""))
+    return int(text) if text.isdecimal() else None
 
 
 def _statsbomb(dataset: Any) -> Dataset:
@@ -90,6 +95,7 @@ def _any_provider(dataset: Any, provider: str, filtered: bool) -> Dataset:
     played, positions = line_ups(dataset)
     keepers = [] if filtered else [spell for spell in played if positions[spell.player_id] == "keeper"]
     people = {str(each.player_id): each.full_name for team in dataset.metadata.teams for each in team.players}
+    oriented = is_oriented(dataset)
     goals: Counter[str] = Counter()
     moves: dict[str, int] = {}
     shots: list[Row] = []
@@ -100,7 +106,7 @@ def _any_provider(dataset: Any, provider: str, filtered: bool) -> Dataset:
             continue
         team, player = str(event.team.team_id), event.player and str(event.player.player_id)
         when = match_clock(*moment(event)) | {"player": people.get(player)}
-        view = View(dataset.metadata, event)
+        view = View(dataset.metadata, event, oriented)
         if own_goal:
             own_goals.append(when | {"team_id": rival[team]})
             goals[rival[team]] += 1
@@ -119,7 +125,13 @@ def _any_provider(dataset: Any, provider: str, filtered: bool) -> Dataset:
             shots.append(row)
         else:
             unplaced += 1
-    ends = {each.id: each.duration.total_seconds() for each in dataset.metadata.periods if each.id <= 4}
+    # Some providers' periods have the wrong length in kloppy, and some of their events the wrong time.
+    last_events = dict(map(moment, events))
+    ends = {
+        each.id: min(each.duration.total_seconds(), last_events.get(each.id, 0.0))
+        for each in dataset.metadata.periods
+        if each.id < schema.SHOOT_OUT_PERIOD
+    }
     appearances = [
         key
         | {"team_id": spell.team_id, "team": match["home" if spell.team_id == home else "away"]}
@@ -128,6 +140,8 @@ def _any_provider(dataset: Any, provider: str, filtered: bool) -> Dataset:
         for spell, minutes in zip(played, spells.minutes(played, ends, max(ends, default=2)), strict=True)
     ]
     placed, notices = on_the_pitch(frame_of(shots, schema.SHOTS))
+    if not oriented:
+        notices.append("The dataset's orientation does not fit its shots, so each attacks the nearer goal.")
     if unplaced:
         notices.append(f"Set aside {names.counted(unplaced, 'shot')} with no position.")
     matches = frame_of([match | {"own_goals": own_goals, "whole": True}], schema.MATCHES)

@@ -14,6 +14,7 @@ from goalmouth.errors import ReadError
 class View:
     metadata: Any
     shot: Any
+    oriented: bool = True  # false if the metadata is wrong about who attacks which goal
 
     def place(self, prefix: str, event: Any, point: Any) -> dict[str, float]:
         """The columns ``{prefix}x`` and ``{prefix}y`` for a point of the shot, or of an event before it."""
@@ -42,7 +43,15 @@ class View:
             )
         except OrientationError:
             home = AttackingDirection.NOT_SET
-        if home == AttackingDirection.NOT_SET:
+        if home == AttackingDirection.NOT_SET or not self.oriented:
             # As in a shoot-out, nothing says which goal is attacked, so it is the nearer one.
             return self._metres(self.shot.coordinates)[0] >= PITCH_LENGTH / 2
         return bool((home == AttackingDirection.LTR) == (self.shot.team.ground == Ground.HOME))
+
+
+def is_oriented(dataset: Any) -> bool:
+    """Whether the stated orientation can be right: few shots come from a team's own half."""
+    shots = (each for each in dataset.events if each.event_type.name == "SHOT")
+    places = [View(dataset.metadata, shot).place("", shot, shot.coordinates) for shot in shots]
+    own_half = sum(place["x"] < PITCH_LENGTH / 2 for place in places if place)
+    return own_half <= max(2, len(places) / 4)

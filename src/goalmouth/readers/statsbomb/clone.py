@@ -79,12 +79,19 @@ def absence(present: int, listed: int) -> list[str]:
     return [f"{listed - present:,} of {listed:,} listed matches {verb} no events file."]
 
 
+def _lists_asked_for(root: Path, options: ReadOptions) -> list[Path]:
+    """Competitions asked for by id need only their own match lists."""
+    every = index.match_lists(root)
+    asked = [path for path in every if path.parent.name in options.competition]
+    return asked if asked and {path.parent.name for path in asked} == set(options.competition) else every
+
+
 def read_clone(root: Path, options: ReadOptions, *, alone: bool = True) -> Dataset:
     """Read the listed matches that the options ask for, without opening the others.
 
     When the clone is not ``alone``, a filter that fits nothing in it may still fit another source.
     """
-    files, fixtures = events_of(root), index.read_fixtures(root)
+    files, fixtures = events_of(root), index.read_fixtures(root, _lists_asked_for(root, options))
     chosen = fixtures
     if fixtures.height:
         try:

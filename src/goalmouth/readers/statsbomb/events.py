@@ -12,7 +12,8 @@ from goalmouth.data.pitch import STATSBOMB, YARD
 from goalmouth.errors import ReadError
 from goalmouth.readers.rows import frame_of_lines, in_metres, on_the_pitch
 from goalmouth.readers.statsbomb import vocabulary
-from goalmouth.readers.statsbomb.extract import Extract, extract_all
+from goalmouth.readers.statsbomb.extract import Extract
+from goalmouth.readers.statsbomb.workers import extract_all
 
 _CODED = {
     "outcome": vocabulary.OUTCOMES,

@@ -1,16 +1,12 @@
 """One events file, boiled down to its shots, line-ups and own goals.
 
-Decoding holds the interpreter lock, so large jobs are shared with fresh processes that run this module.
-Unlike `multiprocessing`, these never import the caller's script, which therefore needs no main guard; and
-they start in milliseconds, as long as nothing here imports Polars or NumPy.
+Worker processes run this module. They start in milliseconds as long as it imports neither Polars nor NumPy.
 """
 
 import codecs
 import os
-import subprocess
 import sys
-from collections.abc import Sequence
-from contextlib import ExitStack
+from itertools import pairwise
 from operator import attrgetter
 from pathlib import Path
 
@@ -22,8 +18,6 @@ from goalmouth.readers.statsbomb.structs import Event, Named, clock, decode_name
 from goalmouth.readers.statsbomb.team_sheet import CHANGES, TeamSheet
 
 MAX_EVENTS_BYTES = 100_000_000
-# Less JSON than this is decoded sooner than a process starts.
-BYTES_PER_PROCESS = 40_000_000
 
 _GOAL, _SHOOT_OUT = 97, 5
 _WANTED = {sb.SHOT, sb.OWN_GOAL_AGAINST, sb.HALF_END, *CHANGES}
@@ -38,38 +32,6 @@ class Extract(msgspec.Struct):
     match: bytes = b""
     first_event: str = ""
     problem: str | None = None
-
-
-def extract_all(paths: Sequence[Path]) -> list[Extract]:
-    """An extract of each file, in order, on as many cores as the job deserves."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    size = sum(path.stat().st_size for path in paths)
-    count = max(1, min(cores, len(paths), size // BYTES_PER_PROCESS))
-    extracts = [Extract()] * len(paths)
-    with ExitStack() as stack:
-        workers = [stack.enter_context(_start_worker(paths[share::count])) for share in range(1, count)]
-        for worker in workers:
-            stack.callback(worker.kill)
-        extracts[::count] = map(extract, paths[::count])
-        for share, worker in enumerate(workers, start=1):
-            assert worker.stdout is not None
-            reply = worker.stdout.read()
-            if worker.wait():
-                raise ChildProcessError(f"a reading process stopped with status {worker.returncode}")
-            extracts[share::count] = msgspec.msgpack.decode(reply, type=list[Extract])
-    return extracts
-
-
-def _start_worker(paths: Sequence[Path]) -> "subprocess.Popen[bytes]":
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
-    pipe = subprocess.PIPE
-    worker = subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__], stdin=pipe, stdout=pipe, env=environment
-    )
-    assert worker.stdin is not None
-    with worker.stdin:
-        worker.stdin.write(msgspec.msgpack.encode([os.fsencode(path) for path in paths]))
-    return worker
 
 
 def extract(path: Path) -> Extract:
@@ -92,24 +54,36 @@ def extract_bytes(text: bytes, match_id: str) -> Extract:
 
 
 def _boil_down(events: list[Event], match_id: str) -> Extract:
-    events.sort(key=attrgetter("period", "index"))
-    wanted = [at for at, event in enumerate(events) if event.type.id in _WANTED]
-    teams = {team.id: team for team in (decode_team(events[at].team) for at in wanted)}
+    events.sort(key=attrgetter("index"))
+    wanted = _wanted(events)
+    if any(events[before].period > events[after].period for before, after in pairwise(wanted)):
+        events.sort(key=attrgetter("period"))
+        wanted = _wanted(events)
+    if len({events[at].id for at in wanted}) < len(wanted):
+        return Extract(problem="holds the same event twice")
+    sides = dict.fromkeys(bytes(events[at].team) for at in wanted)
+    teams = {team.id: team for team in map(decode_team, sides)}
     if len(teams) > 2:
         return Extract(problem=f"holds events of {len(teams)} teams; give each match a file of its own")
     rival = dict(zip(teams, reversed(teams), strict=True)) if len(teams) == 2 else {}
-    lengths = {events[at].period: clock(events[at]) for at in wanted if events[at].period < _SHOOT_OUT}
+    last = {events[at].period: events[at] for at in wanted}
+    lengths = {period: clock(event) for period, event in last.items() if period < _SHOOT_OUT}
+    starts = [
+        sum(length for period, length in lengths.items() if period < each) for each in range(_SHOOT_OUT)
+    ]
     sheet, goals = TeamSheet(), dict.fromkeys([*teams, None], 0)
     shots, own_goals = [], []
     for at in wanted:
         event = events[at]
         if event.type.id in CHANGES:
             if event.period < _SHOOT_OUT:
-                sheet.note(event, sum(length for period, length in lengths.items() if period < event.period))
+                sheet.note(event, starts[event.period])
             continue
         team = decode_team(event.team)
         other = rival.get(team.id)
-        if event.shot:
+        if event.type.id == sb.SHOT:
+            if event.shot is None:
+                raise ValueError(f"shot {event.id} has no outcome")
             row = _shot(event, event.shot) | lead_up(events, at, team.id) | _named("team", team)
             row |= _named("keeper", sheet.keepers.get(other or 0))
             shots.append(row | {"match_id": match_id, "lead": goals[team.id] - goals[other]})
@@ -132,6 +106,10 @@ def _boil_down(events: list[Event], match_id: str) -> Extract:
     return Extract(_json_lines(shots), _json_lines(appearances), _json_lines([match]), events[0].id)
 
 
+def _wanted(events: list[Event]) -> list[int]:
+    return [at for at, event in enumerate(events) if event.type.id in _WANTED]
+
+
 def _named(role: str, who: Named | None) -> Row:
     return {f"{role}_id": str(who.id), role: who.name} if who else {}
 
@@ -140,7 +118,7 @@ def _moment(event: Event) -> Row:
     when: Row = {
         "period": event.period,
         "minute": event.minute,
-        "second": event.second + round(clock(event) % 1, 3),
+        "second": event.second + event.timestamp.microsecond / 1e6,
     }
     return when | _named("player", decode_named(event.player))
 

@@ -3,6 +3,7 @@
 A match has some 3,500 events and 25 shots, so anything nested stays `Raw` until a shot needs it.
 """
 
+import datetime
 from collections.abc import Callable
 from typing import Annotated
 
@@ -25,17 +26,19 @@ class Named(Struct, gc=False):
 NO_CODE = Code(0)
 
 
-class Event(Struct, gc=False):
+class Event(Struct, gc=False, kw_only=True):
+    """The fields are in the order of the files, in which msgspec finds them soonest."""
+
     id: str
     index: int
-    type: Code
-    period: int
-    timestamp: str
-    minute: int
+    period: Annotated[int, Meta(ge=1, le=5)]
+    timestamp: datetime.time
+    minute: Annotated[int, Meta(ge=0, le=999)]
     second: int
+    type: Code
     possession: int
-    team: Raw
     play_pattern: Raw = ABSENT
+    team: Raw
     player: Raw = ABSENT
     position: Raw = ABSENT
     location: Raw = ABSENT
@@ -123,5 +126,5 @@ MISCONTROL, CARRY = 38, 43
 
 def clock(event: Event) -> float:
     """Seconds since the event's period began."""
-    hours, minutes, seconds = event.timestamp.split(":")
-    return int(hours) * 3600 + int(minutes) * 60 + float(seconds)
+    time = event.timestamp
+    return time.hour * 3600 + time.minute * 60 + time.second + time.microsecond / 1e6

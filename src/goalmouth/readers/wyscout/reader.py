@@ -40,7 +40,7 @@ def read_events(paths: Sequence[Path], options: ReadOptions) -> Dataset:
         try:
             for kind, known, row in (("players", players, Player), ("teams", teams, Team)):
                 if lists.get(kind) not in opened:
-                    known.update({each.wy_id: each for each in _decode(lists[kind], list[row])})  # type: ignore[attr-defined,valid-type]
+                    known.update({each.wy_id: each for each in _decode(lists[kind], list[row])})  # type: ignore[valid-type]
                     opened.add(lists[kind])
             found = _matches(path, lists.get("matches"), players)
         except ReadError as error:

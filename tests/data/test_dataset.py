@@ -1,0 +1,57 @@
+import polars as pl
+import pytest
+
+from goalmouth.data.assembly import assemble, combine
+from goalmouth.errors import DataError
+
+
+def match(home="Reds", away="Blues", x=90.0, provider="unknown", **more):
+    """A simulated match 1, with two shots by the home side and one by the away side."""
+    shots = {"provider": provider, "match_id": "1", "shot_id": ["1", "2", "3"], "team": [home, home, away]}
+    shots |= {"x": [x, x + 1, x + 2], "y": 34.0, "outcome": ["goal", "saved", None]}
+    return assemble(pl.DataFrame(shots | {"body_part": ["head", "left_foot", "right_foot"]} | more))
+
+
+def test_what_follows_is_filled_in_and_the_unknown_stays_unknown():
+    assert match().shots.select("opponent", "is_goal", "rebound").rows() == [
+        ("Blues", True, None),
+        ("Blues", False, None),
+        ("Reds", None, None),
+    ]
+
+
+def test_one_id_has_one_name():
+    data = match(player_id="9", player=["Nine", "Number Nine", "Nine"])
+    assert set(data.shots["player"]) == {"Nine"}
+
+
+@pytest.mark.parametrize(
+    ("side", "count", "whole"), [("for", 2, False), ("against", 1, False), ("both", 3, None)]
+)
+def test_a_team_takes_and_faces_shots(side, count, whole):
+    data = match().filter(team="reds", side=side)
+    assert (len(data), data.matches["whole"][0]) == (count, whole)
+
+
+def test_filters_that_leave_nothing_are_named():
+    assert len(match().filter(body_part="foot")) == 2
+    with pytest.raises(DataError, match="body part head; team Blues"):
+        match().filter(team="Blues", body_part="head")
+
+
+def test_a_match_counts_once_and_its_parts_add_up():
+    whole = match()
+    assert len(combine([whole.filter(team="Blues"), whole, whole])) == 3
+    assert len(combine([whole.filter(team="Reds"), whole.filter(body_part="foot")])) == 3
+
+
+@pytest.mark.parametrize("other", [{"away": "Greens"}, {"x": 80.0}, {"provider": "simulated"}])
+def test_different_matches_with_one_id_are_both_kept(other):
+    data = combine([match(), match(**other), match(**other)])
+    assert (len(data), data.matches.height) == (6, 2)
+
+
+def test_overlapping_parts_do_not_double_the_minutes(euro):
+    data = combine([euro.filter(body_part="head"), euro.filter(body_part=["foot", "other"])])
+    assert len(data) == 881
+    assert data.appearances["minutes"].sum() == pytest.approx(euro.appearances["minutes"].sum())

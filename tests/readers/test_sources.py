@@ -1,0 +1,75 @@
+import shutil
+
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import goalmouth as gm
+from goalmouth.errors import DataError, ReadError
+
+
+@pytest.mark.parametrize("place", [".", "events", "events/*.json", "**/*.json"])
+def test_a_clone_a_folder_and_a_glob_agree(clone, place):
+    data = gm.read(clone / place)
+    assert data.shots["match_id"].to_list() == ["1", "1", "2", "2", "3", "3"]
+    assert set(data.shots["competition"]) == {"Simulated Cup"}
+
+
+def test_a_match_given_twice_counts_once_under_any_name(clone, tmp_path):
+    copy = shutil.copy(clone / "events/1.json", tmp_path / "final.json")
+    assert len(gm.read(clone, clone, clone / "events/2.json", copy, gm.read(clone))) == 6
+
+
+def test_what_is_missing_or_not_listed_is_counted(clone, new_match):
+    new_match(9).shot(109, 1).save(clone / "events/9.json")
+    notices = " ".join(gm.read(clone).notices)
+    assert "1 of 4 listed matches has no events file" in notices
+    assert "no match list names: 9" in notices
+    assert len(gm.read(clone, match=9)) == 1
+
+
+def test_other_files_in_a_folder_are_counted(clone):
+    (clone / "events/notes.pdf").write_text("notes")
+    (clone / "events/old").mkdir()
+    notice = "Did not read 2 files or folders of another kind: notes.pdf, old/."
+    assert notice in gm.read(clone / "events").notices
+
+
+def test_a_score_that_does_not_add_up_is_listed(clone, new_match):
+    new_match(2).shot(209, 1, outcome=97).save(clone / "events/2.json")
+    assert any("1 match: 2 (Reds 1-0 Blues, found 0-1)" in notice for notice in gm.read(clone).notices)
+
+
+def test_events_tables_and_frames_mix(clone, tmp_path):
+    frame = pl.DataFrame({"x": [94.0, 99.0], "y": [34.0, 30.0]})
+    frame.write_json(tmp_path / "shots.json")
+    assert len(gm.read([clone, tmp_path / "shots.json"], frame, pitch="metres")) == 10
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [("absent.json", "absent.json: no such file"), ("", "blank"), ([], "empty"), (3, "type int")],
+)
+def test_a_source_that_is_none_is_named(source, cause):
+    with pytest.raises(ReadError, match=cause):
+        gm.read(source)
+
+
+def test_json_of_another_kind_and_an_empty_folder_are_named(tmp_path):
+    with pytest.raises(ReadError, match="no events file or shot table"):
+        gm.read(tmp_path)
+    (tmp_path / "settings.json").write_text('{"colour": "red"}')
+    with pytest.raises(ReadError, match=r"settings\.json"):
+        gm.read(tmp_path / "settings.json")
+
+
+def test_a_filter_that_matches_nothing_says_what_there_is(clone):
+    with pytest.raises(DataError, match="No competition matches '99'. The data has: Simulated Cup"):  # noqa: RUF043
+        gm.read(clone, competition=99)
+
+
+@given(st.text(st.sampled_from("a*?[]~\0\n.:{%é\udc80"), max_size=8) | st.just("a" * 5000))
+def test_any_missing_path_gives_our_own_error(tmp_path_factory, name):
+    with pytest.raises(ReadError):
+        gm.read(f"{tmp_path_factory.getbasetemp()}/absent{name}")
