@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from goalmouth.analysis.matches import scorelines as scorelines
     from goalmouth.analysis.replay import replay as replay
     from goalmouth.data.dataset import Dataset as Dataset
+    from goalmouth.data.saving import write as write
     from goalmouth.data.simulation import demo as demo
     from goalmouth.errors import GoalmouthError as GoalmouthError
     from goalmouth.evaluation.comparison import compare as compare
@@ -60,6 +61,7 @@ _HOMES = {
     "scorelines": "analysis.matches",
     "table": "analysis.league",
     "train": "models.training",
+    "write": "data.saving",
     "write_report": "report.page",
 }
 __all__ = list(_HOMES)

@@ -1,5 +1,66 @@
 """The command that gives every shot an xG."""
 
+import sys
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from goalmouth.cli.options import ModelName, Output, Source, with_source
+from goalmouth.cli.printing import notify, show
+from goalmouth.errors import GoalmouthError
+
 commands = typer.Typer()
+
+_BRIEF = ("team", "player", "minute", "body_part", "shot_type", "is_goal", "xg", "provider_xg")
+
+
+@commands.command()
+@with_source
+def score(
+    source: Source,
+    model: ModelName = "default",
+    output: Output = None,
+    keep_columns: Annotated[
+        bool, typer.Option("--keep-columns", help="Give back one table's own rows and columns, plus xg.")
+    ] = False,
+) -> None:
+    """Give every shot an xG."""
+    from goalmouth.data import export, names, saving
+
+    if output is not None:
+        export.check_target(output)
+    for path in source.sources or ():
+        export.keep_source(path)
+    if keep_columns:
+        _score_in_place(source, model, output)
+        return
+    data = source.scored(model)
+    if output is not None:
+        saving.write(data, output)
+        notify(f"Wrote {names.counted(len(data), 'shot')} to {output}.")
+    elif sys.stdout.isatty():
+        filled = [name for name in _BRIEF if data.shots[name].null_count() < len(data)]
+        show(data.shots, brief=filled if "player" in filled else ["x", "y", *filled])
+    else:
+        export.write_csv(saving.shot_table(data), sys.stdout.buffer)
+
+
+def _score_in_place(source: Source, model: str, output: Path | None) -> None:
+    import polars as pl
+
+    from goalmouth.readers.tables.reader import SUFFIXES, as_saved
+    from goalmouth.scoring import add_xg
+
+    paths = [Path(path).expanduser() for path in source.sources or ()]
+    if len(paths) != 1 or paths[0].suffix.lower() not in SUFFIXES or not paths[0].is_file():
+        raise GoalmouthError(f"--keep-columns takes one table file ({', '.join(SUFFIXES)}).")
+    data = source.scored(model)
+    if data.shots["source_row"].has_nulls():
+        raise GoalmouthError(f"--keep-columns takes a table, and {paths[0]} holds raw events.")
+    mapped = dict(pair.split("=", 1) for pair in source.column or ())
+    as_text = output is None or output.suffix.lower() in (".csv", ".tsv")
+    table, notices = add_xg(as_saved(paths[0], mapped, as_text=as_text), data)
+    notify(*notices)
+    filled = table.filter(pl.any_horizontal(pl.all().is_not_null()))
+    show(filled, output, brief=[*table.columns[:-1][:6], "xg"])

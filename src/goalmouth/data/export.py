@@ -4,7 +4,7 @@ import io
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 import polars as pl
 
@@ -92,7 +92,7 @@ def _flat(rows: pl.LazyFrame) -> pl.LazyFrame:
 
 
 def _write_json(rows: pl.LazyFrame, file: IO[bytes]) -> None:
-    rows.collect().write_json(file)
+    rows.collect().write_json(cast(io.IOBase, file))
 
 
 def _write_workbook(rows: pl.LazyFrame, file: IO[bytes]) -> None:

@@ -170,15 +170,18 @@ def _from_records(cells: pl.Series, member: str) -> pl.Series:
 
 
 def _member(cell: str | None, member: str) -> str | None:
-    if cell is None or not cell.startswith("{"):
+    record = literal(cell) if cell and cell.startswith("{") else None
+    if not isinstance(record, dict):
         return cell
-    # Both parsers accept data alone, and run nothing.
+    return None if record.get(member) is None else str(record[member]).encode(errors="replace").decode()
+
+
+def literal(cell: str) -> object:
+    """The value that JSON or Python text spells, or None. Both parsers take data alone, and run nothing."""
     for parse in (msgspec.json.decode, ast.literal_eval):
         with (
             suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError, msgspec.DecodeError),
             warnings.catch_warnings(action="ignore"),
         ):
-            if isinstance(record := parse(cell), dict):
-                value = record.get(member)
-                return None if value is None else str(value).encode(errors="replace").decode()
-    return cell
+            return parse(cell)
+    return None

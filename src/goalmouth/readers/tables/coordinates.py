@@ -9,10 +9,11 @@ import polars as pl
 from goalmouth.data import names, pitch
 from goalmouth.data.pitch import CENTRE_Y, PENALTY_SPOT_X, PITCH_LENGTH, PITCH_WIDTH, Pitch
 from goalmouth.errors import ReadError
-from goalmouth.readers.tables.layout import optional
+from goalmouth.readers.rows import OVERSHOOT_METRES
+from goalmouth.readers.tables.layout import Layout, flagged, optional
+from goalmouth.readers.tables.summary import Reading
 from goalmouth.readers.tables.table import Origin
 
-OVERSHOOT_METRES = 3.0
 # Opta's heights put the underside of the bar at 38.
 OPTA_HEIGHT_UNIT = pitch.GOAL_HEIGHT / 38
 
@@ -73,7 +74,7 @@ class System:
             if 41 <= width * unit < length * unit <= 130:
                 return cls.of(Pitch.of_size(length, width, unit=unit), ",".join(words), twists, unit)
         raise ReadError(
-            f"--pitch {text}: give one of {', '.join(SYSTEMS)}, or the length and width of a full-size pitch, "
+            f"--pitch {text}: give one of {', '.join(SYSTEMS)}, or the size of a full pitch, "
             f"like 110x70 or 115x74yd. After a comma, add any of {', '.join(_TWISTS)}."
         )
 
@@ -89,9 +90,18 @@ class System:
         )
 
 
-def ask_for_system(rows: pl.DataFrame, origin: Origin) -> ReadError:
+def system_of(rows: pl.DataFrame, layout: Layout, named: str | None, origin: Origin) -> System:
+    """The system that the user names, or else the layout's. It is never guessed from the numbers."""
+    if named:
+        return System.named(named, layout.pitch)
+    if layout.pitch is None:
+        raise _ask_for_system(rows, origin)
+    return System.of(layout.pitch, layout.title)
+
+
+def _ask_for_system(rows: pl.DataFrame, origin: Origin) -> ReadError:
     """The error for a table that does not say how it measures, naming the systems that would fit."""
-    shots = rows.filter(~optional(rows, "own_goal").fill_null(False)).select("x", "y").drop_nulls()
+    shots = rows.filter(~flagged(rows, "own_goal")).select("x", "y").drop_nulls()
     shots = shots if shots.height else rows.select("x", "y").drop_nulls()
     sample = shots.gather_every(shots.height // 10_000 + 1)
     fitting: list[str] = []
@@ -116,12 +126,12 @@ def _fits(shots: pl.DataFrame, name: str) -> bool:
 
 
 def to_metres(
-    rows: pl.DataFrame, system: System, origin: Origin, headers: Mapping[str, str], notices: list[str]
+    rows: pl.DataFrame, system: System, headers: Mapping[str, str], reading: Reading
 ) -> pl.DataFrame:
     """Convert every position, and refuse shots that cannot have been taken from where they are put."""
     placed = _converted(rows, system)
-    shot = ~rows.with_columns(optional(rows, "own_goal"))["own_goal"].cast(pl.Boolean).fill_null(False)
-    penalty = rows.with_columns(optional(rows, "shot_type"))["shot_type"].eq_missing("penalty")
+    origin, shot = reading.origin, ~flagged(rows, "own_goal")
+    penalty = rows.select(optional(rows, "shot_type").cast(pl.String).eq_missing("penalty")).to_series()
 
     def refuse(wrong: pl.Series, axis: str, problem: str) -> None:
         if wrong.any():
@@ -145,31 +155,29 @@ def to_metres(
         "or ',swapped' if x runs across the pitch.",
     )
     if (deep := rows["source_row"].filter(in_play["x"] < 16.5)).len():
-        notices.append(
-            f"{origin.name}: {names.counted(len(deep), 'shot')} from the team's own end ({origin.rows(deep)}) "
+        reading.note(
+            f"{names.counted(len(deep), 'shot')} from the team's own end ({origin.rows(deep)}) "
             "kept as given. Check for unmarked own goals."
         )
-    if moved := (shot & (_overshoot(placed) > 0)).sum():
-        notices.append(
-            f"{origin.name}: moved {names.counted(moved, 'shot')} from just off the pitch onto it."
-        )
+    if moved := int((shot & (_overshoot(placed) > 0)).sum()):
+        reading.note(f"moved {names.counted(moved, 'shot')} from just off the pitch onto it.")
     # Penalties are sometimes logged at the wrong end, or with no place at all.
     to_spot = penalty & (placed["x"].is_null() | placed["y"].is_null() | (placed["x"] < PITCH_LENGTH / 2))
     placed = placed.with_columns(
         x=pl.when(to_spot).then(PENALTY_SPOT_X).otherwise(pl.col("x").clip(0, PITCH_LENGTH)),
         y=pl.when(to_spot).then(CENTRE_Y).otherwise(pl.col("y").clip(0, PITCH_WIDTH)),
     )
-    return _without_stray_keepers(placed, origin, notices)
+    return _without_stray_keepers(placed, reading)
 
 
-def _without_stray_keepers(rows: pl.DataFrame, origin: Origin, notices: list[str]) -> pl.DataFrame:
+def _without_stray_keepers(rows: pl.DataFrame, reading: Reading) -> pl.DataFrame:
     if "keeper_x" not in rows.columns:
         return rows
     near = pl.col("keeper_x").is_between(PITCH_LENGTH / 3, PITCH_LENGTH + OVERSHOOT_METRES)
     near &= pl.col("keeper_y").is_between(-OVERSHOOT_METRES, PITCH_WIDTH + OVERSHOOT_METRES)
     if (stray := rows.select(pl.col("source_row").filter(~near)).to_series()).len():
-        notices.append(
-            f"{origin.name}: a keeper off the pitch or at the far end is read as unknown ({origin.rows(stray)})."
+        reading.note(
+            f"a keeper off the pitch or at the far end is read as unknown ({reading.origin.rows(stray)})."
         )
     return rows.with_columns(pl.when(near).then(pl.col("keeper_x", "keeper_y")))
 

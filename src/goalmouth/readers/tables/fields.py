@@ -1,6 +1,8 @@
 """From a table's headers and cells to typed columns under our names, still in the table's own units."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from itertools import chain
 
 import polars as pl
 
@@ -9,22 +11,14 @@ from goalmouth.errors import ReadError
 from goalmouth.readers.options import ReadOptions
 from goalmouth.readers.tables import cells
 from goalmouth.readers.tables.freeze_frames import freeze_frames
-from goalmouth.readers.tables.layout import Layout
-from goalmouth.readers.tables.synonyms import HEADERS, LABELS, MEANINGS, Facts, Labels
+from goalmouth.readers.tables.layout import Layout, flagged, known
+from goalmouth.readers.tables.summary import Reading
+from goalmouth.readers.tables.synonyms import HEADERS, LABELS, MAYBE_SHOTS, MEANINGS, Facts, Labels
 from goalmouth.readers.tables.table import Column, Table, header_key, key, shown
 
 MAX_LABELS = 1_000
 
-_TYPES: schema.Columns = (
-    schema.MATCHES
-    | schema.SHOTS
-    | {
-        "own_goal": schema.FLAG,
-        "for_listed_team": schema.FLAG,
-        "is_home": schema.FLAG,
-        "added_time": pl.Int16(),
-    }
-)
+_TYPES: schema.Columns = schema.MATCHES | schema.SHOTS | {"added_time": pl.Int8()}
 # A wrong guess at one of these would change who scored, or which rows are shots.
 _STRICT = {"outcome", "is_goal", "own_goal", "shoot_out", "penalty", "event"}
 
@@ -43,21 +37,25 @@ def find_headers(table: Table, layout: Layout, options: ReadOptions) -> dict[str
         if header:
             chosen[name] = header if header in table.headers else by_key[header_key(header)][0]
     taken = set(chosen.values())
-    found = {}
-    for name, keys in spellings.items():
-        if name in chosen:
-            found[name] = chosen[name]
-        elif name.endswith("location") and name.replace("location", "x") in found:
-            continue
-        elif fitting := next(
-            filter(None, ([h for h in by_key.get(k, []) if h not in taken] for k in keys)), None
-        ):
-            found[name] = _one_of(table, name, fitting)
-        if name == "location" and name in found:
-            taken.add(found[name])
+    fitting = {
+        name: next(filter(None, ([h for h in by_key.get(each, []) if h not in taken] for each in keys)), [])
+        for name, keys in spellings.items()
+    } | {name: [header] for name, header in chosen.items()}
+    for point in (name for name in fitting if name.endswith("location") and fitting[name]):
+        axes = [point.replace("location", axis) for axis in "xyz"]
+        # A provider's point is its own, while an x beside it is someone's later work.
+        # In a plain table it is the other way round: "location" may be a town.
+        if point in chosen or not fitting[axes[0]] or (layout.pitch and axes[0] not in chosen):
+            fitting.update({axis: [] for axis in axes if axis in fitting})
+        else:
+            fitting[point] = []
+    if fitting["position"] == fitting["location"]:
+        fitting["position"] = []
+    found = {name: _one_of(table, name, headers) for name, headers in fitting.items() if headers}
     if "location" not in found and not {"x", "y"} <= set(found):
+        listed = names.listing(map(shown, table.headers))
         raise ReadError(
-            f"{table.origin.name}: found no position among the headers ({names.listing(map(shown, table.headers))}). "
+            f"{table.origin.name}: found no position among the headers ({listed}). "
             "Name them with --column x=HEADER --column y=HEADER."
         )
     return found
@@ -76,25 +74,39 @@ def _one_of(table: Table, name: str, headers: list[str]) -> str:
 
 
 def read_fields(
-    columns: dict[str, Column], layout: Layout, options: ReadOptions, notices: list[str]
+    columns: dict[str, Column], layout: Layout, options: ReadOptions, reading: Reading
 ) -> pl.DataFrame:
-    """Read the columns and use them up. What a column says of itself comes before what others imply."""
-    fields: dict[str, pl.Series] = {}
+    """Read the columns and use them up. Where two state the same fact, the earlier is believed."""
     vocabularies = LABELS | {name: LABELS.get(name, {}) | more for name, more in layout.labels.items()}
-    for name in sorted(columns, key=lambda name: name == "freeze_frame"):
-        column = columns.pop(name)
-        if name in vocabularies:
-            given = _given_labels(name, column.cells.name, vocabularies[name], options.labels)
-            read = _facts(name, column, vocabularies[name] | given, notices)
-        else:
-            read = _values(name, column)
-        for values in read:
-            earlier = fields.get(values.name)
-            if earlier is None or name == values.name == "second":
-                fields[values.name] = values
-            else:
-                fields[values.name] = earlier.fill_null(values)
+
+    def read(name: str, column: Column) -> pl.DataFrame:
+        if name not in vocabularies:
+            return _values(name, column)
+        given = _given_labels(name, column.cells.name, vocabularies[name], options.labels)
+        usual = vocabularies[name]
+        if name == "event" and name not in layout.labels and _lists_other_events(column):
+            usual = {label: facts for label, facts in usual.items() if label not in MAYBE_SHOTS}
+        return _facts(name, column, usual | given, reading)
+
+    events = read("event", columns.pop("event")) if "event" in columns else pl.DataFrame()
+    if known(events, "not_a_shot"):
+        # A pass has outcomes and places of its own, which are not ours to judge.
+        shot = pl.when(~flagged(events, "not_a_shot")).then(pl.first())
+        for name, column in columns.items():
+            columns[name] = replace(column, cells=column.cells.to_frame().select(shot).to_series())
+    fields: dict[str, pl.Series] = {}
+    # What a freeze frame says of the keeper, and an event of the shot, only fills gaps.
+    order = sorted(columns, key=lambda name: (name != "second", name == "freeze_frame"))
+    for values in chain(*(read(name, columns.pop(name)) for name in order), events):
+        fields[values.name] = fields[values.name].fill_null(values) if values.name in fields else values
+    if "minute" in fields and "added_time" in fields:
+        fields["minute"] += fields.pop("added_time").fill_null(0)
     return pl.DataFrame(fields)
+
+
+def _lists_other_events(column: Column) -> bool:
+    labels = cells.name(column).unique().head(MAX_LABELS)
+    return any("not_a_shot" in LABELS["event"].get(key(label), {}) for label in labels)
 
 
 def _values(name: str, column: Column) -> pl.DataFrame:
@@ -150,7 +162,7 @@ def _examples(labels: Labels) -> str:
     return ", ".join(words[:8] or list(labels)[:: max(len(labels) // 2, 1)][:2])
 
 
-def _facts(name: str, column: Column, labels: Labels, notices: list[str]) -> pl.DataFrame:
+def _facts(name: str, column: Column, labels: Labels, reading: Reading) -> pl.DataFrame:
     """All that a column of labels says. ``labels["*"]``, if there is one, stands for any other label."""
     written = cells.name(column)
     distinct = written.drop_nulls().unique(maintain_order=True).head(MAX_LABELS)
@@ -167,14 +179,13 @@ def _facts(name: str, column: Column, labels: Labels, notices: list[str]) -> pl.
         # A column that is merely called "type", and names no event that we know, is about something else.
         if name in _STRICT and (name != "event" or understood.any()):
             column.refuse(strange, f"is not a known {name} label. {advice}")
-        notices.append(
-            f"{column.origin.name}, column '{column.cells.name}': {names.listing(map(shown, unknown.head(MAX_LABELS)))} "
-            f"on {names.counted(strange.sum(), 'row')} is not a known {name} label, and is read as unknown. {advice}"
-        )
+        listed = names.listing(map(shown, unknown.head(MAX_LABELS)))
+        count = names.counted(int(strange.sum()), "row")
+        reading.note(f"{name} is unknown in {count}, where '{column.cells.name}' says {listed}. {advice}")
     stated = [facts or {} for facts in meanings]
     # A flag that is empty all the way down was still collected.
     subjects = dict.fromkeys([name] * (name in schema.SHOTS) + [fact for facts in stated for fact in facts])
     return pl.DataFrame(
-        pl.Series(fact, [facts.get(fact) for facts in stated], _TYPES.get(fact, pl.Categorical())).gather(at)
+        pl.Series(fact, [facts.get(fact) for facts in stated], _TYPES.get(fact, schema.FLAG)).gather(at)
         for fact in subjects
     )

@@ -1,4 +1,4 @@
-"""The matches behind a table of shots: who played, the score, own goals, and whether any shots are missing."""
+"""The matches behind a table of shots: who played, the score, own goals, and whether shots are missing."""
 
 import polars as pl
 
@@ -7,7 +7,8 @@ from goalmouth.data.assembly import BY_NAME
 from goalmouth.data.pitch import PITCH_LENGTH
 from goalmouth.readers.tables import cells
 from goalmouth.readers.tables.layout import known, optional
-from goalmouth.readers.tables.table import Origin, shown
+from goalmouth.readers.tables.summary import Reading
+from goalmouth.readers.tables.table import shown
 
 # A provider's whole match has some 25 shots.
 _FEWEST_SHOTS = 8
@@ -62,9 +63,7 @@ def with_wholeness(rows: pl.DataFrame, provider: str) -> pl.DataFrame:
     return rows.with_columns(optional(rows, "whole").cast(pl.Boolean).fill_null(pl.lit(whole, pl.Boolean)))
 
 
-def matches_of(
-    rows: pl.DataFrame, gaps: pl.Series, origin: Origin, notices: list[str]
-) -> tuple[pl.DataFrame, pl.DataFrame]:
+def matches_of(rows: pl.DataFrame, gaps: pl.Series, reading: Reading) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The rows, less an opponent column that misleads, and their matches. Those in ``gaps`` lost a shot."""
     rows = _with_final_score(rows)
     facts = [name for name in _OF_THE_MATCH if name in rows.columns]
@@ -85,8 +84,8 @@ def matches_of(
     if known(matches, "date"):
         dates = cells.dates(matches["date"])
         if dates is None:
-            notices.append(
-                f"{origin.name}: dates such as {shown(matches['date'].drop_nulls()[0])} can be read in no one "
+            reading.note(
+                f" dates such as {shown(matches['date'].drop_nulls()[0])} can be read in no one "
                 "way, so they are left unknown. Write them year first, like 2024-02-01."
             )
         matches = matches.with_columns(date=dates)

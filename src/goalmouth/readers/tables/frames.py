@@ -62,5 +62,5 @@ def series_of(values: Sequence[object]) -> pl.Series:
 def _as_text(value: object) -> str | None:
     if value is None:
         return None
-    nested = isinstance(value, list | tuple | dict) or getattr(value, "ndim", 0)
+    nested = isinstance(value, list | tuple | dict) or bool(getattr(value, "shape", None))
     return _encode(value).decode() if nested else str(value)

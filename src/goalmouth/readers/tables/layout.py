@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from goalmouth.data.pitch import Pitch
+from goalmouth.data.dataset import Dataset
+from goalmouth.data.pitch import PITCH_LENGTH, Pitch
 from goalmouth.readers.tables.synonyms import HEADERS, Labels
-from goalmouth.readers.tables.table import header_key
+from goalmouth.readers.tables.table import Column, header_key
 
 Step = Callable[[pl.DataFrame], pl.DataFrame]
 
@@ -28,8 +29,9 @@ class Layout:
         headers: For each column, the headers that take the place of the usual ones; none to leave it unread.
             A column that Goalmouth does not know is passed to the steps as text.
         labels: For each column, labels to add to the usual ones or to put in their place.
-        prepare: A step over every row, in the table's own units. It may fill ``set_aside`` with a reason.
+        prepare: A step over every row, in the table's own units. It may flag a row as ``not_a_shot``.
         finish: A step over the shots and own goals, in metres, once ``whole`` and the match are filled in.
+        enrich: A last step, given the dataset and the cells of every row, for what other events tell.
     """
 
     provider: str
@@ -40,6 +42,7 @@ class Layout:
     labels: Mapping[str, Labels] = field(default_factory=dict)
     prepare: Step = _unchanged
     finish: Step = _unchanged
+    enrich: Callable[[Dataset, Mapping[str, Column]], Dataset] | None = None
 
     def fits(self, keys: set[str]) -> bool:
         return any(keys.issuperset(map(header_key, sign.split())) for sign in self.signs)
@@ -57,4 +60,18 @@ def known(rows: pl.DataFrame, *columns: str) -> bool:
 
 def optional(rows: pl.DataFrame, column: str) -> pl.Expr:
     """A column, or nulls if the table did not have it."""
-    return pl.col(column) if column in rows.columns else pl.lit(None).alias(column)
+    return pl.col(column) if column in rows.columns else pl.repeat(None, pl.len()).alias(column)
+
+
+def flagged(rows: pl.DataFrame, column: str) -> pl.Series:
+    """Where a flag is known to be true."""
+    return rows.select(optional(rows, column).cast(pl.Boolean).fill_null(False)).to_series()
+
+
+def at_the_goal_line(rows: pl.DataFrame) -> pl.DataFrame:
+    """For end points that say where the ball crossed the line. A blocked shot's is a placeholder."""
+    if not known(rows, "end_y"):
+        return rows
+    crossed = pl.col("end_y").is_not_null() & optional(rows, "outcome").cast(pl.String).ne_missing("blocked")
+    ends = (pl.lit(PITCH_LENGTH).alias("end_x"), pl.col("end_y"), optional(rows, "end_z"))
+    return rows.with_columns(pl.when(crossed).then(end) for end in ends)

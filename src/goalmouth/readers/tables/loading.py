@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import zipfile
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
@@ -12,7 +13,7 @@ from pathlib import Path
 import msgspec
 import polars as pl
 
-from goalmouth.data.export import keep_source, unescaped
+from goalmouth.data.export import unescaped
 from goalmouth.errors import ReadError
 from goalmouth.readers.tables.frames import series_of
 from goalmouth.readers.tables.table import Origin, Table, Wanted, header_key
@@ -38,17 +39,13 @@ def load(path: Path, wanted: Wanted) -> list[Table]:
         if not size:
             raise ReadError(f"{path}: is empty.")
         _within(path, size, MAX_BYTES if loader in (_delimited, _parquet) else MAX_UNPACKED_BYTES, "bytes")
-        tables = loader(path, wanted)
+        return loader(path, wanted)
     except OSError as error:
         raise ReadError(f"{path}: cannot be opened ({error.strerror or error}).") from error
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, csv.Error, msgspec.DecodeError) as error:
         raise _damaged(path, error) from error
     except RecursionError as error:
         raise ReadError(f"{path}: is nested far too deeply to be a table.") from error
-    # Only a table with nothing above, beside or around it can be written again without loss.
-    bare = loader is _parquet or (loader is _delimited and tables[0].origin.first_row == 2)
-    keep_source(path, tables[0].headers if bare else None, tables[0].columns.height)
-    return tables
 
 
 def _damaged(path: Path, error: BaseException) -> ReadError:
@@ -130,7 +127,8 @@ def _delimited(path: Path, wanted: Wanted) -> list[Table]:
             f"{path}, {origin.rows(frame[spare].arg_true())}: more cells than the {len(headers)} headers. "
             f"Put quotes round any cell that holds a {separator!r}."
         )
-    return [Table(origin, headers, pl.DataFrame({each.name: unescaped(each) for each in frame.drop(spare)}))]
+    columns = pl.DataFrame({each.name: unescaped(each) for each in frame.drop(spare)})
+    return [Table(origin, headers, columns, bare=not above)]
 
 
 def _records(text: str, separator: str) -> Iterator[tuple[list[str], int]]:
@@ -146,7 +144,8 @@ def _parquet(path: Path, wanted: Wanted) -> list[Table]:
     _within(path, scan.select(pl.len()).collect().item(), MAX_ROWS, "rows")
     frame = scan.select(pl.selectors.by_name(wanted.among(headers))).collect()
     with path.open("rb") as file:
-        return [Table(Origin(str(path), 1), headers, frame, pl.read_parquet_metadata(file))]
+        metadata = pl.read_parquet_metadata(file)
+    return [Table(Origin(str(path), 1), headers, frame, metadata, set(metadata) <= {"ARROW:schema"})]
 
 
 def _workbook(path: Path, wanted: Wanted) -> list[Table]:
@@ -161,7 +160,7 @@ def _workbook(path: Path, wanted: Wanted) -> list[Table]:
         grids = {
             sheet.name: sheet.to_polars() for sheet in sheets if sheet.width and sheet.visible == "visible"
         }
-    except (fastexcel.FastExcelError, zipfile.BadZipFile, zipfile.zlib.error) as error:  # type: ignore[attr-defined]
+    except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error) as error:
         raise _damaged(path, error) from error
     tables = []
     for name, grid in grids.items():

@@ -1,24 +1,45 @@
 """The way in: files and frames of any layout, as a `Dataset`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+import polars as pl
+
 from goalmouth.data import names
-from goalmouth.data.assembly import combine
 from goalmouth.data.dataset import Dataset
+from goalmouth.data.export import keep_source
 from goalmouth.errors import ReadError
 from goalmouth.readers.options import ReadOptions
-from goalmouth.readers.tables import frames, loading
-from goalmouth.readers.tables.layout import Layout
-from goalmouth.readers.tables.providers import plain, statsbomb, understat
+from goalmouth.readers.tables import frames, loading, saved
+from goalmouth.readers.tables.copies import combine_tables
+from goalmouth.readers.tables.providers import (
+    fotmob,
+    plain,
+    sofascore,
+    statsbomb,
+    stratabet,
+    understat,
+    wyscout,
+)
 from goalmouth.readers.tables.shots import read_shots
+from goalmouth.readers.tables.summary import Reading, summarise
 from goalmouth.readers.tables.table import Table, Wanted, header_key, shown
 
 SUFFIXES = tuple(loading.LOADERS)
 # The first that fits is used.
-LAYOUTS = (statsbomb.LAYOUT, understat.LAYOUT, understat.SOCCERDATA, plain.STATSBOMB_CODES)
+LAYOUTS = (
+    statsbomb.MPLSOCCER,
+    statsbomb.LAYOUT,
+    understat.LAYOUT,
+    understat.SOCCERDATA,
+    wyscout.LAYOUT,
+    fotmob.LAYOUT,
+    sofascore.LAYOUT,
+    stratabet.LAYOUT,
+    plain.STATSBOMB_CODES,
+)
 
 
 def is_frame(source: object) -> bool:
@@ -28,30 +49,62 @@ def is_frame(source: object) -> bool:
 
 def read_frame(frame: object, options: ReadOptions) -> Dataset:
     """Every shot in a frame, with its row in ``source_row``."""
-    return _read(frames.table_of(frame, wanted(options)), options, drop_repeats=False)
+    return _together([_read(frames.table_of(frame, _wanted(options.columns)), options, drop_repeats=False)])
 
 
 def read_tables(paths: Sequence[Path], options: ReadOptions) -> Dataset:
     """The shots in some files. A file or match that comes twice counts once."""
-    parts, skipped = [], []
+    readings, skipped = [], []
     for path in paths:
         try:
-            tables = loading.load(path, wanted(options))
-            parts += [_read(table, options, alone=len(paths) == 1) for table in tables]
+            keep_source(path)
+            tables = loading.load(path, _wanted(options.columns))
+            readings += [_read(table, options, alone=len(paths) == 1) for table in tables]
         except ReadError as error:
-            if not options.skip_broken or len(paths) == 1:
+            if len(paths) == 1:
                 raise
+            if not options.skip_broken:
+                raise ReadError(f"{error} Use --skip-broken to go on without this file.") from error
             skipped.append(f"Skipped {error}")
-    if not parts:
+    if not readings:
         raise ReadError(f"None of the {len(paths)} files could be read. {skipped[0]}")
-    data = combine(parts)
-    return replace(data, notices=(*data.notices, *skipped))
+    return _together(readings, skipped)
 
 
-def wanted(options: ReadOptions) -> Wanted:
+def as_saved(path: Path, columns: Mapping[str, str], *, as_text: bool) -> pl.DataFrame:
+    """Every column of the one table in a file, in the rows that ``source_row`` counts.
+
+    Unless ``as_text``, columns of plain numbers become numbers. A file that holds nothing but this table
+    may then be replaced by one with these rows and columns.
+    """
+    table, *others = loading.load(path, replace(_wanted(columns), everything=True))
+    if others:
+        raise ReadError(f"{path}: has several sheets of shots. Save each as a file to keep its columns.")
+    frame = table.columns
+    if table.bare:
+        filled = frame.select(pl.any_horizontal(pl.all().is_not_null()).sum()).item()
+        keep_source(path, frame.columns, filled)
+    return frame if as_text or path.suffix.lower() == ".parquet" else frame.with_columns(map(_typed, frame))
+
+
+def _typed(column: pl.Series) -> pl.Series:
+    whole = r"^-?(0|[1-9]\d{0,14})"
+    for pattern, dtype in ((rf"{whole}$", pl.Int64), (rf"{whole}(\.\d+)?([eE]-\d+)?$", pl.Float64)):
+        if column.dtype == pl.String and column.str.contains(pattern.replace(r"\d", "[0-9]")).all():
+            return column.cast(dtype)
+    return column
+
+
+def _together(readings: Sequence[Reading], skipped: Sequence[str] = ()) -> Dataset:
+    data = combine_tables([reading.data for reading in readings])
+    notices = [notice for reading in readings for notice in reading.notices]
+    return replace(data, notices=(summarise(readings, data), *notices, *data.notices, *skipped))
+
+
+def _wanted(columns: Mapping[str, str]) -> Wanted:
     """The headers that some layout, or the user, has a use for."""
     usual = _usual_headers()
-    mapped = {name: header_key(header) for name, header in options.columns.items()}
+    mapped = {name: header_key(header) for name, header in columns.items() if header}
     placing = {mapped[name] for name in ("x", "location") if name in mapped}
     return Wanted(usual.known | set(mapped.values()), usual.positions | placing)
 
@@ -59,16 +112,16 @@ def wanted(options: ReadOptions) -> Wanted:
 @cache
 def _usual_headers() -> Wanted:
     spellings = [layout.spellings() for layout in (*LAYOUTS, plain.PLAIN)]
-    return Wanted(
-        frozenset(each for columns in spellings for keys in columns.values() for each in keys),
-        frozenset(each for columns in spellings for each in columns["x"] + columns["location"])
-        - {"position"},
-    )
+    known = {each for columns in spellings for keys in columns.values() for each in keys}
+    positions = {each for columns in spellings for each in columns["x"] + columns["location"]}
+    return Wanted(frozenset(known | set(map(header_key, saved.COLUMNS))), frozenset(positions - {"position"}))
 
 
-def _read(table: Table, options: ReadOptions, *, alone: bool = True, drop_repeats: bool = True) -> Dataset:
+def _read(table: Table, options: ReadOptions, *, alone: bool = True, drop_repeats: bool = True) -> Reading:
+    if saved.is_ours(table):
+        return saved.read_saved(table)
     keys = set(map(header_key, table.headers))
-    layout: Layout = next((each for each in LAYOUTS if each.fits(keys)), plain.PLAIN)
+    layout = next((each for each in LAYOUTS if each.fits(keys)), plain.PLAIN)
     absent = {
         name: header for name, header in options.columns.items() if header and header_key(header) not in keys
     }

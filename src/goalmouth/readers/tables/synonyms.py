@@ -106,8 +106,6 @@ def flag(yes: Facts, no: Facts) -> Labels:
     )
 
 
-NOT_A_SHOT = "that are not shots"
-
 _MISSED = {"is_goal": False}
 _OUTCOMES = (
     {
@@ -183,7 +181,7 @@ _OTHER_EVENTS = means(
     "not a shot, pass, key pass, assist, cross, carry, dribble, take on, tackle, duel, aerial, foul, card, "
     "interception, clearance, recovery, ball recovery, ball touch, touch, offside, substitution, pressure, "
     "throw in, goal kick, kick off, corner awarded, yellow card, red card",
-    set_aside=NOT_A_SHOT,
+    not_a_shot=True,
 )
 
 LABELS: dict[str, Labels] = {
@@ -191,7 +189,7 @@ LABELS: dict[str, Labels] = {
     "own_goal": flag({"own_goal": True}, {}),
     "penalty": flag({"shot_type": "penalty"}, {}),
     "is_goal": _OUTCOMES | flag({"is_goal": True}, _MISSED),
-    "blocked": flag({"outcome": "blocked"}, {}),
+    "blocked": flag({"blocked": True, "outcome": "blocked"}, {"blocked": False}),
     "outcome": _OUTCOMES | means("1, true, yes", is_goal=True) | means("0, false, no", **_MISSED),
     "period": means("1, 1h, h1, 1st, first, 1st half, first half", period=1)
     | means("2, 2h, h2, 2nd, second, 2nd half, second half", period=2)
@@ -242,6 +240,12 @@ LABELS: dict[str, Labels] = {
     name: flag({name: True}, {name: False})
     for name in HEADERS
     if name != "is_goal" and schema.SHOTS.get(name) == schema.FLAG
+}
+
+# Among passes and tackles, a "corner", "header" or "save" need not be a shot.
+MAYBE_SHOTS = {*_BODY_PARTS, *_TECHNIQUES, *_SITUATIONS, "save", "block", "out", "off"} - {
+    "penalty",
+    *_OTHER_EVENTS,
 }
 
 # What a label can be said to mean, beyond the labels of its own column.

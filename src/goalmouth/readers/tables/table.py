@@ -69,6 +69,8 @@ class Table:
     headers: list[str]
     columns: pl.DataFrame
     metadata: Mapping[str, str] = field(default_factory=dict)
+    # Whether the file holds nothing else: no title, other sheet or attached frame.
+    bare: bool = False
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,10 @@ import polars as pl
 from goalmouth.data import pitch, schema
 from goalmouth.readers.statsbomb import vocabulary
 from goalmouth.readers.tables.layout import Layout, known, optional
-from goalmouth.readers.tables.synonyms import NOT_A_SHOT, coded, means
+from goalmouth.readers.tables.providers import statsbomb_events
+from goalmouth.readers.tables.synonyms import LABELS, Facts, coded, means
 
+_OTHER_EVENT: Facts = {"not_a_shot": True}
 _FLAGS = (
     "under_pressure",
     "first_time",
@@ -89,15 +91,25 @@ LAYOUT = Layout(
         "provider_post_shot_xg": "shot_shot_execution_xg shot_execution_xg",
         "home": "home_team home_team.home_team_name home_team_name",
         "away": "away_team away_team.away_team_name away_team_name",
-        # StatsBombR adds these from the freeze frame; the rest would be another event's.
+        "location": "location",
+        "assist_location": "",
         "assist_x": "",
         "assist_y": "",
-        "keeper_location": "",
+        **statsbomb_events.HEADERS,
     },
     labels={
-        "event": means("Shot") | means("Own Goal Against", own_goal=True) | {"*": {"set_aside": NOT_A_SHOT}},
+        "event": dict.fromkeys([*LABELS["event"], "*"], _OTHER_EVENT)
+        | means("Shot")
+        | means("Own Goal Against", own_goal=True),
         "shot_type": coded("shot_type", vocabulary.SHOT_TYPES),
     },
     prepare=_prepare,
     finish=_finish,
+    enrich=statsbomb_events.with_lead_up,
+)
+
+MPLSOCCER = replace(
+    LAYOUT,
+    signs=("type_name sub_type_name outcome_name x y", "sub_type_name shot_statsbomb_xg x y"),
+    headers={**LAYOUT.headers, "shot_type": "sub_type_name"},
 )

@@ -1,0 +1,71 @@
+"""Goalmouth's own shot table: a dataset as one row per shot, which reads back as the same dataset."""
+
+import base64
+import io
+
+import polars as pl
+
+from goalmouth.data import schema
+from goalmouth.data.dataset import Dataset
+from goalmouth.data.export import Frame, write_table
+from goalmouth.errors import WriteError
+from goalmouth.files import StrPath
+
+FORMAT_VERSION = 1
+# Parquet metadata: the version, the number of shots, and each of these frames as Parquet in base 64.
+VERSION_KEY, SHOTS_KEY = "goalmouth.format_version", "goalmouth.shots"
+ATTACHED = {"matches": schema.MATCHES, "appearances": schema.APPEARANCES, "shoot_outs": schema.SHOTS}
+
+FIRST_COLUMNS = (
+    *("match_id", "shot_id", "team", "player", "period", "minute", "x", "y", "body_part", "shot_type"),
+    *("is_goal", "xg", "provider_xg", "detail", "post_shot_xg", "provider"),
+)
+# `match_shots` shows up a table from which someone has since removed rows.
+MATCH_COLUMNS: schema.Columns = {
+    name: dtype for name, dtype in schema.MATCHES.items() if name not in schema.SHOTS
+} | {"match_shots": pl.UInt32()}
+
+
+def shot_table(data: Dataset) -> pl.LazyFrame:
+    """`FIRST_COLUMNS`, then every other column of the shots and their matches that holds anything."""
+    shots = data.shots.drop("source_row")
+    unscored = [pl.lit(None, dtype).alias(name) for name, dtype in schema.SCORES.items() if name not in shots]
+    rest = [column.name for column in _filled(shots) if column.name not in FIRST_COLUMNS]
+    table = shots.lazy().with_columns(unscored).select(*FIRST_COLUMNS, *rest)
+    if data.matches.height:
+        sizes = shots.lazy().group_by(schema.MATCH_KEY).len("match_shots").collect(engine="streaming")
+        matches = data.matches.join(sizes, on=schema.MATCH_KEY)
+        matches = matches.select(*schema.MATCH_KEY, *_filled(matches.select(*MATCH_COLUMNS)))
+        table = table.join(matches.lazy(), on=schema.MATCH_KEY, how="left", maintain_order="left")
+    return table.with_columns(model=pl.lit(data.model)) if data.model else table
+
+
+def write(data: Dataset | Frame, path: StrPath) -> None:
+    """Write a dataset's shots, or any result table, in the format that the extension names.
+
+    Args:
+        data: A `Dataset`, which `goalmouth.read` can read back, or a Polars frame.
+        path: Ends in ``.csv``, ``.tsv``, ``.parquet``, ``.json``, ``.jsonl`` or ``.xlsx``. Only Parquet
+            also holds minutes played, shoot-out kicks and matches without a shot.
+
+    Raises:
+        GoalmouthError: The file cannot be written, or was a source. What it held before is untouched.
+    """
+    if isinstance(data, Dataset):
+        attached = {f"goalmouth.{name}": _packed(getattr(data, name)) for name in ATTACHED}
+        about = {VERSION_KEY: str(FORMAT_VERSION), SHOTS_KEY: str(len(data))}
+        write_table(shot_table(data), path, about | attached)
+    elif isinstance(data, Frame):
+        write_table(data, path)
+    else:
+        raise WriteError(f"{path}: give a Dataset or a Polars frame to write, not a {type(data).__name__}.")
+
+
+def _filled(frame: pl.DataFrame) -> list[pl.Series]:
+    return [column for column in frame if column.null_count() < frame.height]
+
+
+def _packed(frame: pl.DataFrame) -> str:
+    buffer = io.BytesIO()
+    pl.DataFrame(_filled(frame)).write_parquet(buffer)
+    return base64.b64encode(buffer.getbuffer()).decode()

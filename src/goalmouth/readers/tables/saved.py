@@ -1,0 +1,135 @@
+"""Goalmouth's own shot tables, read back exactly (see `goalmouth.data.saving`)."""
+
+import base64
+from dataclasses import replace
+
+import polars as pl
+
+from goalmouth.data import saving, schema
+from goalmouth.data.assembly import assemble
+from goalmouth.data.pitch import PITCH_LENGTH, PITCH_WIDTH
+from goalmouth.errors import ReadError
+from goalmouth.readers.tables import cells
+from goalmouth.readers.tables.layout import known, optional
+from goalmouth.readers.tables.rows import data_columns
+from goalmouth.readers.tables.summary import Reading
+from goalmouth.readers.tables.table import Column, Table
+
+COLUMNS = schema.SHOTS | schema.SCORES | saving.MATCH_COLUMNS | {"model": schema.TEXT}
+_SIGNS = {"provider", "match_id", "shot_id", "x", "y", "is_goal", "provider_xg"}
+_FLAGS = {"true": True, "false": False, "1": True, "0": False}
+
+
+def is_ours(table: Table) -> bool:
+    version = table.metadata.get(saving.VERSION_KEY, "1")
+    if version not in map(str, range(1, saving.FORMAT_VERSION + 1)):
+        raise ReadError(
+            f"{table.origin.name}: has format version {version[:20]!r}, and this Goalmouth reads up to "
+            f"version {saving.FORMAT_VERSION}. Upgrade Goalmouth to read it."
+        )
+    return _SIGNS.issubset(table.headers)
+
+
+def read_saved(table: Table) -> Reading:
+    reading = Reading(table.origin, "a Goalmouth shot table")
+    headers = {name: name for name in table.headers if name in COLUMNS and name != "source_row"}
+    columns, source_row = data_columns(table, headers, reading)
+    rows = pl.DataFrame({name: _exactly(column, COLUMNS[name]) for name, column in columns.items()})
+    _check(rows, columns)
+    intact = table.metadata.get(saving.SHOTS_KEY) == str(rows.height)
+    attached = {name: _unpacked(table, name) for name in saving.ATTACHED} if intact else {}
+    data = assemble(
+        rows.with_columns(source_row=source_row),
+        attached["matches"] if intact else _matches(rows),
+        attached.get("appearances"),
+    )
+    reading.data = replace(data, shoot_outs=attached.get("shoot_outs", data.shoot_outs))
+    if known(rows, "xg") and not rows["xg"].has_nulls():
+        in_play = rows.filter(
+            optional(rows, "period").ne_missing(schema.SHOOT_OUT_PERIOD) | pl.col("x").is_null()
+        )
+        shots = data.shots.with_columns(schema.conform(in_play, schema.SCORES))
+        model = rows["model"][0] if known(rows, "model") and rows["model"].n_unique() == 1 else None
+        reading.data = replace(reading.data, shots=shots, model=model)
+    reading.set_aside(int(data.matches["own_goals"].list.len().sum()), "own goal")
+    return reading
+
+
+def _exactly(column: Column, dtype: pl.DataType) -> pl.Series:
+    """Our own text needs no tidying: a player may really be called "NA"."""
+    if column.cells.dtype == dtype and not dtype.is_float():
+        return column.cells
+    if dtype.is_numeric():
+        return cells.number(column) if dtype.is_float() else cells.whole_number(column, dtype)
+    written = cells.text(column)
+    if dtype == schema.TEXT:
+        return cells.identifier(column) if column.cells.dtype.is_float() else written
+    if dtype == schema.FLAG:
+        values = written.str.to_lowercase().replace_strict(_FLAGS, default=None, return_dtype=dtype)
+    elif dtype == pl.Date:
+        found = cells.dates(written)
+        values = written.str.to_date("%Y-%m-%d", strict=False) if found is None else found
+    elif isinstance(dtype, pl.List):
+        values = _from_json(column, written, dtype)
+    else:
+        values = written.cast(dtype, strict=False)
+    column.refuse(
+        values.is_null() & written.is_not_null(), "is not a value that Goalmouth writes. Correct it."
+    )
+    return values
+
+
+def _from_json(column: Column, written: pl.Series, dtype: pl.List) -> pl.Series:
+    assert isinstance(dtype.inner, pl.Struct)
+    as_json = {
+        name: schema.TEXT if each == pl.Enum else each for name, each in dtype.inner.to_schema().items()
+    }
+    record = r'\{(?:[^{}\[\]"]|"(?:[^"\\]|\\.)*")*\}'
+    problem = "is not the JSON list that Goalmouth wrote. Restore or empty it."
+    column.refuse(~written.str.contains(rf"^\[\s*(?:{record}\s*,?\s*)*\]$"), problem)
+    try:
+        return written.str.json_decode(pl.List(pl.Struct(as_json))).cast(dtype)
+    except pl.exceptions.PolarsError as error:
+        raise ReadError(f"{column.origin.name}: a cell in column '{column.cells.name}' {problem}") from error
+
+
+def _check(rows: pl.DataFrame, columns: dict[str, Column]) -> None:
+    for name, top in (("x", PITCH_LENGTH), ("y", PITCH_WIDTH)):
+        outside = ~rows[name].is_between(0, top).fill_null(False)
+        columns[name].refuse(outside, f"is not on the pitch, which runs from 0 to {top:g} m in this table.")
+    for name in ("xg", "provider_xg", "post_shot_xg"):
+        if known(rows, name):
+            cells.probability(columns[name])
+    columns["provider"].refuse(
+        rows["provider"].is_null(), "is no provider. Write 'unknown' if there is none."
+    )
+    if known(rows, "freeze_frame"):
+        crowded = rows["freeze_frame"].list.len() > schema.MAX_FRAME_PLAYERS
+        problem = f"is over the limit of {schema.MAX_FRAME_PLAYERS} players in a freeze frame."
+        columns["freeze_frame"].refuse(crowded, problem)
+
+
+def _matches(rows: pl.DataFrame) -> pl.DataFrame | None:
+    if not known(rows, "match_shots"):
+        return None
+    facts = [
+        name for name in (*schema.MATCHES, "match_shots") if name in rows and name not in schema.MATCH_KEY
+    ]
+    matches = (
+        rows.select(*schema.MATCH_KEY, *facts)
+        .drop_nulls("match_id")
+        .group_by(schema.MATCH_KEY, maintain_order=True)
+        .agg(pl.all().first(), pl.len())
+    )
+    cut = pl.col("len") < pl.col("match_shots")
+    return matches.with_columns(whole=pl.when(cut).then(False).otherwise(optional(matches, "whole")))
+
+
+def _unpacked(table: Table, name: str) -> pl.DataFrame:
+    try:
+        frame = pl.read_parquet(base64.b64decode(table.metadata[f"goalmouth.{name}"]))
+        return schema.conform(frame, saving.ATTACHED[name])
+    except (KeyError, ValueError, OSError, pl.exceptions.PolarsError) as error:
+        raise ReadError(
+            f"{table.origin.name}: its record of {name} is damaged. Write the file again."
+        ) from error
