@@ -43,9 +43,7 @@ def text(column: Column) -> pl.Series:
 def name(column: Column) -> pl.Series:
     """Text, or the ``name`` of a record such as ``{'id': 7, 'name': 'Player 7'}``."""
     cells = _from_records(text(column), "name")
-    if cells.str.contains(r"[^ -~]|  ").any():
-        cells = _each_once(cells, lambda some: some.str.normalize("NFC").str.replace_all(r"\s+", " "))
-    return cells
+    return each_once(cells, lambda some: some.str.normalize("NFC").str.replace_all(r"\s+", " "))
 
 
 def identifier(column: Column) -> pl.Series:
@@ -100,7 +98,7 @@ def clock(column: Column) -> pl.DataFrame:
         return on_clock.fill_null((alone + added.fill_null(0)) * 60)
 
     cells = text(column)
-    seconds = _each_once(cells, in_seconds)
+    seconds = each_once(cells, in_seconds)
     wrong = cells.is_not_null() & (seconds.is_null() | (seconds >= 200 * 60))
     column.refuse(wrong, "is not a minute of a match. Write it like 67, 45+2 or 67:30.")
     times = pl.DataFrame({"minute": (seconds // 60).cast(pl.Int16)})
@@ -155,7 +153,8 @@ def dates(written: pl.Series) -> pl.Series | None:
     return written.replace_strict(distinct, fitting[0], default=None, return_dtype=pl.Date)
 
 
-def _each_once(cells: pl.Series, change: Callable[[pl.Series], pl.Series]) -> pl.Series:
+def each_once(cells: pl.Series, change: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """Change each distinct cell once. Equal cells then share their text, which halves a large table."""
     distinct = cells.unique()
     changed = change(distinct)
     return cells.replace_strict(distinct, changed, return_dtype=changed.dtype).cast(changed.dtype)
@@ -164,9 +163,7 @@ def _each_once(cells: pl.Series, change: Callable[[pl.Series], pl.Series]) -> pl
 def _from_records(cells: pl.Series, member: str) -> pl.Series:
     if not cells.str.starts_with("{").any():
         return cells
-    return _each_once(
-        cells, lambda some: pl.Series([_member(cell, member) for cell in some], dtype=pl.String)
-    )
+    return each_once(cells, lambda some: pl.Series([_member(cell, member) for cell in some], dtype=pl.String))
 
 
 def _member(cell: str | None, member: str) -> str | None:

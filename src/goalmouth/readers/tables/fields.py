@@ -118,8 +118,12 @@ def _values(name: str, column: Column) -> pl.DataFrame:
         place = cells.point(column).rename(lambda axis: name.replace("location", axis))
         return place.select(axis for axis in place.columns if axis in schema.SHOTS)
     dtype = _TYPES.get(name)
-    if name in ("date", "move") or dtype is None:
+    if name == "date" or dtype is None:
         values = cells.text(column)
+    elif name == "move":
+        ids = cells.identifier(column)
+        numbers = ids.cast(dtype, strict=False)
+        values = numbers if numbers.null_count() == ids.null_count() else ids.rank("dense").cast(dtype)
     elif name.endswith("_id") or name == "season":
         values = cells.identifier(column)
     elif name.endswith("xg"):
@@ -128,7 +132,7 @@ def _values(name: str, column: Column) -> pl.DataFrame:
         values = cells.whole_number(column, dtype)
     else:
         values = cells.number(column) if dtype.is_float() else cells.name(column)
-    return (values.rank("dense").cast(pl.Int32) if name == "move" else values).to_frame(name)
+    return values.to_frame(name)
 
 
 def _given_labels(name: str, header: str, usual: Labels, given: Mapping[str, Mapping[str, str]]) -> Labels:

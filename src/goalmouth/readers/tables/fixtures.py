@@ -35,6 +35,16 @@ def with_teams(rows: pl.DataFrame) -> pl.DataFrame:
     return rows
 
 
+def with_ids(rows: pl.DataFrame) -> pl.DataFrame:
+    """Ids from names, as assembly would make them, but with one copy of each in memory."""
+    roles = [
+        role for role in ("team", "player", "keeper") if known(rows, role) and not known(rows, f"{role}_id")
+    ]
+    return rows.with_columns(
+        cells.each_once(rows[role], lambda names: BY_NAME + names).alias(f"{role}_id") for role in roles
+    )
+
+
 def _one_spelling(rows: pl.DataFrame, columns: list[str]) -> pl.DataFrame:
     """Names that differ only in case are one name, spelt as it most often is."""
     if not columns:

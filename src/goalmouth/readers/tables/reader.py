@@ -1,6 +1,7 @@
 """The way in: files and frames of any layout, as a `Dataset`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -16,6 +17,7 @@ from goalmouth.readers.tables import frames, loading, saved
 from goalmouth.readers.tables.copies import combine_tables
 from goalmouth.readers.tables.providers import (
     fotmob,
+    mplsoccer_frames,
     plain,
     sofascore,
     statsbomb,
@@ -54,18 +56,26 @@ def read_frame(frame: object, options: ReadOptions) -> Dataset:
 
 def read_tables(paths: Sequence[Path], options: ReadOptions) -> Dataset:
     """The shots in some files. A file or match that comes twice counts once."""
-    readings, skipped = [], []
-    for path in paths:
+    tables, readings, skipped = [], [], []
+
+    @contextmanager
+    def skippable() -> Iterator[None]:
         try:
-            keep_source(path)
-            tables = loading.load(path, _wanted(options.columns))
-            readings += [_read(table, options, alone=len(paths) == 1) for table in tables]
+            yield
         except ReadError as error:
             if len(paths) == 1:
                 raise
             if not options.skip_broken:
                 raise ReadError(f"{error} Use --skip-broken to go on without this file.") from error
             skipped.append(f"Skipped {error}")
+
+    for path in paths:
+        keep_source(path)
+        with skippable():
+            tables += loading.load(path, _wanted(options.columns))
+    for table in mplsoccer_frames.with_frames(tables):
+        with skippable():
+            readings.append(_read(table, options, alone=len(paths) == 1))
     if not readings:
         raise ReadError(f"None of the {len(paths)} files could be read. {skipped[0]}")
     return _together(readings, skipped)
@@ -114,12 +124,18 @@ def _usual_headers() -> Wanted:
     spellings = [layout.spellings() for layout in (*LAYOUTS, plain.PLAIN)]
     known = {each for columns in spellings for keys in columns.values() for each in keys}
     positions = {each for columns in spellings for each in columns["x"] + columns["location"]}
-    return Wanted(frozenset(known | set(map(header_key, saved.COLUMNS))), frozenset(positions - {"position"}))
+    known |= set(map(header_key, (*saved.COLUMNS, *mplsoccer_frames.HEADERS)))
+    return Wanted(frozenset(known), frozenset(positions - {"position"}))
 
 
 def _read(table: Table, options: ReadOptions, *, alone: bool = True, drop_repeats: bool = True) -> Reading:
     if saved.is_ours(table):
         return saved.read_saved(table)
+    if mplsoccer_frames.holds_frames(table):
+        raise ReadError(
+            f"{table.origin.name}: holds mplsoccer's freeze frames, not shots. Give the file of events too, "
+            "or put each shot's players in a freeze_frame column of the events."
+        )
     keys = set(map(header_key, table.headers))
     layout = next((each for each in LAYOUTS if each.fits(keys)), plain.PLAIN)
     absent = {

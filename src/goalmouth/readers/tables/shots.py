@@ -48,7 +48,7 @@ def read_shots(table: Table, layout: Layout, options: ReadOptions, *, drop_repea
     rows = rows.select(name for name in rows.columns if name in schema.SHOTS)
     if (own_goal | unplaced).any():
         rows = rows.filter(~(own_goal | unplaced))
-    reading.data = assemble(rows, matches)
+    reading.data = assemble(fixtures.with_ids(rows), matches)
     if layout.enrich:
         reading.data = layout.enrich(reading.data, every_row)
     return reading

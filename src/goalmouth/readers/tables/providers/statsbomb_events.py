@@ -195,15 +195,15 @@ def _event(row: Row, teams: Mapping[str, int], ids: Mapping[str, int]) -> Row:
 
 def _tactics(written: object) -> Row | None:
     """statsbombpy keeps the whole record; StatsBombR keeps the line-up, with its players flattened."""
-    if not isinstance(written, list):
-        return written if isinstance(written, dict) and written.get("lineup") else None
-    players = [each for each in written if isinstance(each, dict) and "player.id" in each]
+    line_up = written.get("lineup") if isinstance(written, dict) else written
+    if not isinstance(line_up, list):
+        return None
     return {
         "lineup": [
-            {
-                "player": {"id": each["player.id"], "name": each.get("player.name")},
-                "position": {"id": each.get("position.id")},
-            }
-            for each in players
+            {"player": {"id": each.get("player.id"), "name": each.get("player.name")}}
+            | {"position": {"id": each.get("position.id")}}
+            | each
+            for each in line_up
+            if isinstance(each, dict)
         ]
     }
