@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from goalmouth.evaluation.comparison import compare as compare
     from goalmouth.evaluation.explanation import explain as explain
     from goalmouth.evaluation.importance import importance as importance
+    from goalmouth.evaluation.probes import probe as probe
     from goalmouth.feature.table import features as features
     from goalmouth.models.adaptation import fine_tune as fine_tune
     from goalmouth.models.adaptation import recalibrate as recalibrate
@@ -53,6 +54,7 @@ _HOMES = {
     "load_model": "models.catalogue",
     "matches": "analysis.matches",
     "ranked_shots": "analysis.finishing",
+    "probe": "evaluation.probes",
     "read": "readers.sources",
     "recalibrate": "models.adaptation",
     "replay": "analysis.replay",

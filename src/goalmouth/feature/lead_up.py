@@ -1,0 +1,59 @@
+"""The key pass, the carry, the action before the shot and the pace of the move."""
+
+import numpy as np
+
+from goalmouth.feature.strike import Codes, Features, Places, Strike, where_known
+
+_CATEGORIES = ("assist_type", "assist_height", "assist_technique", "previous_action")
+ZONE_COLUMNS, ZONE_ROWS = 10, 8
+FALLBACK_ZONE = ZONE_COLUMNS * ZONE_ROWS
+
+
+def zone(place: Places) -> Codes:
+    """One of 80 zones, counted up the pitch in rows of eight from the right; 80 if the place is unknown."""
+    along = np.clip(np.floor((1 - place.real / 105) * ZONE_COLUMNS), 0, ZONE_COLUMNS - 1)
+    across = np.clip(np.floor((0.5 + place.imag / 68) * ZONE_ROWS), 0, ZONE_ROWS - 1)
+    return np.nan_to_num(along * ZONE_ROWS + across, nan=FALLBACK_ZONE).astype(np.int64)
+
+
+def _arrival(strike: Strike, prefix: str) -> Features:
+    """How the ball got from an earlier place to the shot."""
+    origin, seconds = strike.place(prefix), strike.number(f"{prefix}_seconds")
+    travel = -strike.seen_from_ball(origin)
+    length = np.abs(travel)
+    # The angle that the keeper has to turn through to follow the ball.
+    swing = np.abs(np.angle((origin + 2) * (strike.ball + 2).conj()))
+    return {
+        f"{prefix}_length": np.log1p(length),
+        f"{prefix}_time": np.log(np.clip(seconds, 0, 30) + 0.3),
+        f"{prefix}_speed": np.minimum(length / (np.maximum(seconds, 0) + 0.3), 30),
+        f"{prefix}_forward": travel.real / (length + 1),
+        f"{prefix}_across": travel.imag / (length + 1),
+        f"{prefix}_depth": np.log1p(np.maximum(origin.real, 0)),
+        f"{prefix}_swing": swing / (np.maximum(seconds, 0) + 1),
+    }
+
+
+def lead_up(strike: Strike) -> Features:
+    features = {"assisted": strike.number("assisted")}
+    for column in _CATEGORIES:
+        features |= strike.one_hot(column)
+    passed, received = strike.place("assist"), strike.place("assist_end")
+    flight = strike.number("assist_duration")
+    features |= _arrival(strike, "assist") | _arrival(strike, "carry") | _arrival(strike, "previous")
+    features |= {
+        "assist_headed": strike.one_hot("assist_body_part")["assist_body_part_head"],
+        "assist_width": np.abs(passed.imag),
+        "assist_pace": np.minimum(np.abs(received - passed) / (np.maximum(flight, 0) + 0.1), 35),
+        "time_on_ball": np.log(np.clip(strike.number("assist_seconds") - flight, 0, 15) + 0.3),
+        "run_after_pass": np.log1p(np.abs(received - strike.ball)),
+        "possession_time": np.log1p(np.maximum(strike.number("possession_seconds"), 0)),
+    }
+    start, seconds = strike.passes
+    gained = np.abs(start) - np.abs(strike.ball)[:, None]
+    move = {
+        "passes": np.log1p((~np.isnan(start)).sum(1, dtype=np.float32)),
+        "recent_passes": (seconds <= 6).sum(1, dtype=np.float32),
+        "ground_gained": np.where(seconds <= 10, gained, 0).max(1),
+    }
+    return features | where_known(strike.has("build_up"), move)

@@ -1,0 +1,57 @@
+"""A few numbers that adapt a model to one provider's coordinates and habits."""
+
+import numpy as np
+import polars as pl
+
+from goalmouth.data.pitch import CENTRE_Y, PITCH_LENGTH
+from goalmouth.feature.strike import Floats
+from goalmouth.models.regression import ridge_logistic
+
+# The calibration for shots whose provider has none of its own.
+POOLED = "pooled"
+
+# Each term shifts the log-odds by its weight. Beside it is how far, as a standard deviation, that weight is
+# expected to stray from zero: the level may move freely, but a few hundred shots can't bend the shape much.
+TERMS = {
+    "level": 0.4,
+    "slope": 0.08,
+    "header": 0.2,
+    "free_kick": 0.2,
+    "close": 0.2,
+    "far": 0.15,
+    "set_piece": 0.1,
+}
+
+
+def _terms(shots: pl.DataFrame, log_odds: Floats) -> Floats:
+    distance = ((PITCH_LENGTH - pl.col("x")) ** 2 + (pl.col("y") - CENTRE_Y) ** 2).sqrt()
+    terms = shots.select(
+        level=pl.lit(1.0),
+        slope=pl.Series(log_odds + 2),
+        header=pl.col("body_part").is_in(["head", "head_or_other"]),
+        free_kick=pl.col("shot_type") == "free_kick",
+        close=(-distance / 6).exp(),
+        far=(distance / 15).tanh() - 0.75,
+        set_piece=pl.col("play_pattern").is_in(["corner", "free_kick", "set_piece"]),
+    )
+    return terms.select(*TERMS).cast(pl.Float64).fill_null(0).to_numpy()
+
+
+def learn_calibration(shots: pl.DataFrame, log_odds: Floats, start: list[float] | None = None) -> list[float]:
+    """Weights for the `TERMS`, drawn towards ``start``."""
+    terms, before = _terms(shots, log_odds), np.array(start or [0.0] * len(TERMS))
+    goals, precision = shots["is_goal"].cast(pl.Float64).to_numpy(), np.array(list(TERMS.values())) ** -2
+    return [
+        float(weight)
+        for weight in before + ridge_logistic(terms, goals, precision, log_odds + terms @ before)
+    ]
+
+
+def calibrated(shots: pl.DataFrame, log_odds: Floats, calibration: dict[str, list[float]]) -> Floats:
+    if not calibration:
+        return log_odds
+    terms, shift = _terms(shots, log_odds), np.zeros(shots.height)
+    for provider in shots["provider"].unique():
+        if weights := calibration.get(provider) or calibration.get(POOLED):
+            shift += np.where(shots["provider"].eq_missing(provider).to_numpy(), terms @ weights, 0)
+    return log_odds + shift

@@ -1,0 +1,41 @@
+"""Finding a model by name or path."""
+
+from functools import cache
+from pathlib import Path
+
+from goalmouth.errors import ModelError
+from goalmouth.files import StrPath
+from goalmouth.models.file import read_model
+from goalmouth.models.model import Model
+
+WEIGHTS = Path(__file__).parent / "weights"
+SHIPPED = ("default", "open")
+POST_SHOT = "post_shot"
+PROVIDER = "provider"
+
+ModelLike = Model | StrPath
+
+
+def load_model(model: ModelLike = "default") -> Model:
+    """Open a shipped xG model, ``"default"`` or ``"open"``, or a model file."""
+    if model == PROVIDER:
+        raise ModelError(
+            "'provider' is the xG stored in a source, and cannot score other shots. Name a model."
+        )
+    if not isinstance(model, Model):
+        path = Path(model).expanduser()
+        if model in SHIPPED:
+            return shipped(str(model))
+        if not path.is_file():
+            raise ModelError(f"{model}: no such model file. The shipped models are {' and '.join(SHIPPED)}.")
+        model = Model(path.name, *read_model(path))
+    if model.manifest.target != "xg":
+        raise ModelError(
+            f"{model.name} is a post-shot model, which knows where the ball went. It cannot give xG."
+        )
+    return model
+
+
+@cache
+def shipped(name: str) -> Model:
+    return Model(name, *read_model(WEIGHTS / f"{name}.gmx"))

@@ -1,0 +1,149 @@
+"""The model file: one zip holding a JSON manifest and raw numeric arrays. Nothing in it is ever run."""
+
+import math
+import zipfile
+import zlib
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+import numpy as np
+
+from goalmouth.errors import ModelError
+from goalmouth.files import StrPath, replacing
+from goalmouth.models.protocol import Fitted
+
+FORMAT_VERSION = 1
+MAX_UNPACKED_BYTES = 500_000_000
+MAX_MANIFEST_BYTES = 50_000_000
+_MANIFEST = "manifest.json"
+
+
+class HeldOut(msgspec.Struct, frozen=True):
+    """Accuracy on non-penalty shots of matches that the model did not learn from."""
+
+    method: str
+    shots: int
+    log_loss: float
+    brier: float
+    auc: float | None
+
+
+class Manifest(msgspec.Struct, frozen=True, kw_only=True):
+    """What a model file says about its model, besides the weights.
+
+    Attributes:
+        target: What the model gives. A post-shot model can never stand in for an xG model.
+        average: The share of the training shots that were scored, penalties aside.
+        penalty: The xG of every penalty, or None if penalties are scored like any other shot.
+        calibration: Weights for `goalmouth.models.calibration.TERMS`, by provider.
+        trained_on: The ids of the matches that the model learned from, by provider.
+    """
+
+    kind: str
+    target: Literal["xg", "post_shot_xg"] = "xg"
+    shots: int
+    seed: int
+    average: float
+    penalty: Annotated[float, msgspec.Meta(ge=0, le=1)] | None
+    calibration: dict[str, list[float]] = {}
+    credits: list[str]
+    held_out: HeldOut | None = None
+    trained_on: dict[str, list[str]]
+
+
+class _Array(msgspec.Struct):
+    entry: str
+    dtype: Literal["<f4", "<f8", "<i4"]
+    shape: list[Annotated[int, msgspec.Meta(ge=0)]]
+
+
+class _Part(msgspec.Struct):
+    kind: str
+    facts: dict[str, Any]
+    arrays: dict[str, _Array]
+    parts: list["_Part"]
+
+
+class _Version(msgspec.Struct):
+    format_version: int
+
+
+class _Contents(_Version):
+    model: Manifest
+    fitted: _Part
+    unframed: _Part | None
+
+
+def write_model(path: StrPath, manifest: Manifest, fitted: Fitted, unframed: Fitted | None) -> None:
+    entries: dict[str, bytes] = {}
+
+    def describe(part: Fitted) -> _Part:
+        arrays = {}
+        for name, values in part.arrays.items():
+            entry = f"weights/{len(entries)}"
+            entries[entry] = values.tobytes()
+            arrays[name] = msgspec.convert(
+                {"entry": entry, "dtype": values.dtype.str, "shape": values.shape}, _Array
+            )
+        return _Part(part.kind, part.facts, arrays, [describe(each) for each in part.parts])
+
+    contents = _Contents(FORMAT_VERSION, manifest, describe(fitted), unframed and describe(unframed))
+    with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
+        for name, content in ({_MANIFEST: msgspec.json.encode(contents)} | entries).items():
+            # A bare ZipInfo carries no clock time, so the same model is always the same file.
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+
+
+def read_model(path: Path) -> tuple[Manifest, Fitted, Fitted | None]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return _unpack(archive)
+    except ModelError as error:
+        raise ModelError(f"{path}: {error}") from error
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        KeyError,
+        ValueError,
+        RuntimeError,
+        msgspec.DecodeError,
+    ) as error:
+        raise ModelError(f"{path} is damaged, or is not a Goalmouth model file ({error}).") from error
+    except OSError as error:
+        raise ModelError(f"{path} cannot be read as a model file ({error.strerror or error}).") from error
+
+
+def _unpack(archive: zipfile.ZipFile) -> tuple[Manifest, Fitted, Fitted | None]:
+    unread = {entry.filename: entry for entry in archive.infolist()}
+    if sum(entry.file_size for entry in unread.values()) > MAX_UNPACKED_BYTES:
+        raise ModelError(f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**6} MB.")
+    if unread[_MANIFEST].file_size > MAX_MANIFEST_BYTES:
+        raise ModelError(f"its manifest is over the limit of {MAX_MANIFEST_BYTES // 10**6} MB.")
+
+    def take(name: str) -> bytes:
+        # Each entry is read once and no further than its stated size, or the limits would mean nothing.
+        entry = unread.pop(name)
+        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise ValueError("unknown compression")
+        with archive.open(entry) as file:
+            return file.read(entry.file_size + 1)
+
+    def build(part: _Part) -> Fitted:
+        arrays = {}
+        for name, array in part.arrays.items():
+            values = np.frombuffer(take(array.entry), array.dtype)
+            if values.size != math.prod(array.shape) or not np.isfinite(values).all():
+                raise ValueError(f"the weights '{name}' are unsound")
+            arrays[name] = values.reshape(array.shape)
+        return Fitted(part.kind, part.facts, arrays, tuple(map(build, part.parts)))
+
+    text = take(_MANIFEST)
+    version = msgspec.json.decode(text, type=_Version).format_version
+    if version > FORMAT_VERSION:
+        raise ModelError(
+            f"it has format version {version}, and this Goalmouth reads {FORMAT_VERSION}. Upgrade Goalmouth."
+        )
+    contents = msgspec.json.decode(text, type=_Contents)
+    return contents.model, build(contents.fitted), contents.unframed and build(contents.unframed)

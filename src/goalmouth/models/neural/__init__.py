@@ -1,0 +1,1 @@
+"""Neural networks, each written once: PyTorch trains it and NumPy scores it."""
