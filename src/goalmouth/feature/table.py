@@ -44,12 +44,12 @@ def _batch(shots: pl.DataFrame) -> pl.DataFrame:
         for name, values in (classic(strike) | smooth_features(strike)).items()
         if name not in _KEPT_AS_THEY_ARE and not name.startswith(one_hot)
     }
-    passes = pl.Series(zone(strike.passes[0])).arr.to_list()
-    count = strike.known["build_up"].list.len()
+    passes = pl.lit(pl.Series(zone(strike.passes[0]))).arr.to_list()
+    count = pl.lit(strike.known["build_up"].list.len())
     return (
         strike.known.select(_KEPT_AS_THEY_ARE)
         .hstack(pl.DataFrame(numbers, nan_to_null=True).cast(pl.Float64))
         .with_columns(
-            zone=zone(strike.ball), zone_sequence=pl.when(count.is_not_null()).then(passes.list.head(count))
+            zone=zone(strike.ball), zone_sequence=pl.when(count.is_not_null()).then(passes.list.head(count.fill_null(0)))
         )
     )

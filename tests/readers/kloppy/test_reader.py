@@ -99,7 +99,8 @@ def test_wyscout_v3_keeps_heads_vague_and_end_points_unknown():
     shots = gm.read(load(wyscout.load, path)).shots
     raw = [each["shot"] for each in json.loads(path.read_bytes())["events"] if each.get("shot")]
     assert (len(shots), shots["is_goal"].sum()) == (len(raw), sum(each["isGoal"] for each in raw))
-    assert set(shots["body_part"]) == {"left_foot", "right_foot", "head_or_other"}
+    assert shots["body_part"].to_list() == [each["bodyPart"] for each in raw]
+    assert "head_or_other" in shots["body_part"].to_list()
     assert shots["end_y"].count() == 0
 
 

@@ -97,6 +97,15 @@ def test_a_file_that_is_broken_at_the_source_can_be_skipped(server, clone):
     assert any("Skipped" in notice and "2.json" in notice for notice in data.notices)
 
 
+def test_a_file_that_was_missing_is_asked_for_again(server):
+    server.faults["events/2.json"] = [lambda handler, body: handler.reply(404, b"")]
+    assert [len(gm.read(SEASON)), len(gm.read(SEASON))] == [4, 6]
+
+
+def test_a_match_filter_may_fit_only_another_source(server, new_match, tmp_path):
+    assert len(gm.read(SEASON, new_match(9).shot(109, 1).save(tmp_path / "9.json"), match=9)) == 1
+
+
 def test_only_the_match_asked_for_is_downloaded(server):
     assert len(gm.read(SEASON, match=3)) == 2
     assert [name for name in server.asked if name.startswith("events")] == ["events/3.json"]

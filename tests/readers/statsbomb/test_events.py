@@ -122,7 +122,17 @@ def test_the_lead_up_is_read_from_earlier_events(new_match, read):
     expected |= {"assist_seconds": 3, "carry_seconds": 1, "assist_player": "Player 107", "rebound": False}
     assert expected.items() <= first.items()
     assert (second["rebound"], second["assisted"], second["previous_action"]) == (True, False, "shot")
-    assert first["freeze_frame"] is None
+    assert first["build_up"] == [{"x": 88.5, "y": 68, "end_x": 88.5, "end_y": 34, "seconds": 3}]
+    assert second["build_up"] == []
+
+
+def test_a_missing_freeze_frame_is_not_an_empty_one(new_match, read):
+    keeper = {"location": [120, 36], "teammate": False, "position": {"id": 1}}
+    match = new_match().shot(109, 1).shot(109, 20, freeze_frame=[keeper]).shot(109, 40, freeze_frame=[])
+    shots = read(match).shots
+    seen = {"x": 105, "y": 37.66, "teammate": False, "position": "keeper"}
+    assert shots["freeze_frame"].to_list() == [None, [seen], []]
+    assert shots["keeper_y"].to_list() == [None, 37.66, None]
 
 
 @given(

@@ -59,11 +59,11 @@ def test_left_backs_shoot_from_the_left(everything):
     assert everything.filter(player="Kyle Walker").shots["y"].mean() < 31
 
 
-def test_names_have_their_accents_and_kane_his_thirty_goals(everything):
+def test_names_have_their_accents_and_kane_his_goals(everything):
     assert not everything.appearances["player"].str.contains("\\", literal=True).any()
     assert "Atlético Madrid" in everything.matches["home"]
     kane = everything.filter(competition="Premier League", season="2017/18", player="Harry Kane")
-    assert kane.shots["is_goal"].sum() in (29, 30)  # the league gave him one goal on appeal
+    assert kane.shots["is_goal"].sum() == 29  # the league gave him a thirtieth on appeal
 
 
 def test_tags_given_with_hindsight_reach_no_pre_shot_column(real_data, tmp_path):
