@@ -43,7 +43,8 @@ class Dataset:
 
     def __repr__(self) -> str:
         scored = f", scored by {self.model}" if self.model else ""
-        return f"<Dataset: {len(self):,} shots in {self.matches.height:,} matches{scored}>"
+        matches = names.counted(self.matches.height, "match", "matches")
+        return f"<Dataset: {names.counted(len(self), 'shot')} in {matches}{scored}>"
 
     @property
     def credit(self) -> str:
@@ -156,6 +157,8 @@ class Dataset:
         known = pl.concat([listed, loose.select("provider", id=kind, name=kind)])
         found = _find(kind, wanted, known)
         matches = self.matches.filter(_among(f"{kind}_id", found))
+        if matches.height == self.matches.height and loose.is_empty():
+            return self
         data = self.only_matches(matches)
         if loose.height:
             unmatched = self.shots.filter(

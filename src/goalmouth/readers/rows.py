@@ -1,7 +1,5 @@
 """From the rows that an event reader extracts to frames in metres."""
 
-from collections.abc import Callable, Iterable
-
 import msgspec
 import polars as pl
 
@@ -36,21 +34,12 @@ def frame_of_lines(lines: bytes, columns: schema.Columns) -> pl.DataFrame:
         raise ReadError(f"An events file holds an impossible value: {str(error).splitlines()[0]}") from error
 
 
-def in_metres(shots: pl.DataFrame, pitch: Pitch) -> pl.DataFrame:
-    """Convert every position on the pitch, in freeze frames and passes too."""
+def in_metres(rows: pl.DataFrame, pitch: Pitch) -> pl.DataFrame:
+    """Convert every column that is a position on the pitch."""
     convert = {"x": pitch.x_to_metres, "y": pitch.y_to_metres}
-
-    def metres(fields: Iterable[str], of: Callable[[str], pl.Expr]) -> list[pl.Expr]:
-        axes = ((name, name.rpartition("_")[2]) for name in fields)
-        return [convert[axis](of(name)).alias(name) for name, axis in axes if axis in convert]
-
-    lists = {"freeze_frame": schema.FRAME_PLAYER, "build_up": schema.BUILD_UP_PASS}
-    return shots.with_columns(
-        *metres(shots.columns, pl.col),
-        *(
-            pl.col(name).list.eval(pl.element().struct.with_fields(metres(item.to_schema(), pl.field)))
-            for name, item in lists.items()
-        ),
+    axes = {name: name.rpartition("_")[2] for name in rows.columns}
+    return rows.with_columns(
+        convert[axis](pl.col(name)).alias(name) for name, axis in axes.items() if axis in convert
     )
 
 

@@ -36,9 +36,11 @@ def _opta(raw: Any, row: Row) -> Row:
 def _wyscout(raw: Any, row: Row) -> Row:
     # Wyscout has no end points: kloppy makes them up from the zone of the goal.
     found: Row = {"end_x": None, "end_y": None}
-    if row["body_part"] == "head":
-        found["body_part"] = "head_or_other"
-    if row["outcome"] == "off_target" and ((raw.get("shot") or {}).get("goalZone") or "").startswith("p"):
+    shot = raw.get("shot") or {}
+    # kloppy calls "head or other" a header, and drops the foot of a free kick.
+    if shot.get("bodyPart") in wyscout.BODY_PARTS.values():
+        found["body_part"] = shot["bodyPart"]
+    if row["outcome"] == "off_target" and (shot.get("goalZone") or "").startswith("p"):
         found["outcome"] = "post"
     if "minute" in raw:
         found |= {"minute": raw["minute"], "second": raw.get("second")}

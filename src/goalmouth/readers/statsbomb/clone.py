@@ -20,7 +20,7 @@ _SIGNATURE = re.compile(rb'\W*?\[.*?"possession_team"\s*:\s*\{', re.DOTALL)
 
 def clone_root(folder: Path) -> Path | None:
     """The folder that holds ``events/``, if this is a clone or its ``data`` folder."""
-    return next((root for root in (folder, folder / "data") if events_of(root)), None)
+    return next((root for root in (folder, folder / "data") if any(root.glob("events/*.json"))), None)
 
 
 def events_of(root: Path) -> dict[str, str]:

@@ -25,10 +25,11 @@ _CODED = {
     "assist_height": vocabulary.PASS_HEIGHTS,
     "assist_body_part": vocabulary.BODY_PARTS,
 }
+_LISTS = {"freeze_frame": schema.FRAME_PLAYER, "build_up": schema.BUILD_UP_PASS}
 _EXTRACTED: schema.Columns = (
     {name: schema.TEXT if isinstance(dtype, pl.Enum) else dtype for name, dtype in schema.SHOTS.items()}
     | dict.fromkeys(_CODED, pl.Int64())
-    | {"freeze_frame": pl.List(pl.Struct(schema.FRAME_PLAYER.to_schema() | {"position": pl.Int64()}))}
+    | dict.fromkeys(_LISTS, pl.UInt32())
     | {"seconds_since_shot": schema.NUMBER}
 )
 _FROM_EVENTS = ["match_id", "home_id", "home", "away_id", "away", "own_goals"]
@@ -55,6 +56,9 @@ def from_extracts(
     shots = _rows((each.shots for each in extracts), _EXTRACTED)
     unknown = _unknown_codes(shots)
     shots, clipped = on_the_pitch(_in_our_terms(shots))
+    shots = shots.with_columns(
+        _lists(shots[name], b"".join(getattr(each, name) for each in extracts)) for name in _LISTS
+    )
     played = _rows((each.match for each in extracts), {name: schema.MATCHES[name] for name in _FROM_EVENTS})
     listed = played.select("match_id").join(fixtures, on="match_id", how="left", maintain_order="left")
     matches = listed.with_columns(
@@ -114,11 +118,28 @@ def _decode(code: pl.Expr, codes: vocabulary.Codes, dtype: pl.DataType) -> pl.Ex
 
 
 def _in_our_terms(shots: pl.DataFrame) -> pl.DataFrame:
-    role = _decode(pl.field("position"), vocabulary.POSITIONS, schema.POSITION)
     return in_metres(shots, STATSBOMB).with_columns(
         _PROVIDER,
         *(_decode(pl.col(name), codes, schema.SHOTS[name]) for name, codes in _CODED.items()),
         pl.col("end_z") * YARD,
-        pl.col("freeze_frame").list.eval(pl.element().struct.with_fields(role)),
         rebound=(pl.col("seconds_since_shot") <= schema.REBOUND_SECONDS).fill_null(False),
     )
+
+
+def _lists(lengths: pl.Series, doubles: bytes) -> pl.Series:
+    """A list column, from the length of each list and the fields of all their items end to end."""
+    fields = dict(_LISTS[lengths.name].to_schema())
+    numbers = pl.Series(memoryview(doubles).cast("d").tolist(), dtype=pl.Float64)
+    items = pl.DataFrame({name: numbers.gather_every(len(fields), at) for at, name in enumerate(fields)})
+    if "position" in fields:
+        code = pl.col("position").cast(pl.Int64, strict=False)
+        items = items.with_columns(
+            _decode(code, vocabulary.POSITIONS, schema.POSITION), pl.col("teammate") != 0
+        )
+    length = pl.col(lengths.name)
+    shots = lengths.to_frame().with_row_index("shot")
+    owners = shots.filter(length > 0).select(pl.col("shot").repeat_by(length).explode())
+    filled = owners.with_columns(items=in_metres(items, STATSBOMB).to_struct()).group_by("shot").agg("items")
+    empty = pl.lit([], schema.SHOTS[lengths.name])
+    lists = pl.when(length == 0).then(empty).otherwise("items").alias(lengths.name)
+    return shots.join(filled, on="shot", how="left", maintain_order="left").select(lists).to_series()

@@ -6,6 +6,7 @@ Worker processes run this module. They start in milliseconds as long as it impor
 import codecs
 import os
 import sys
+from array import array
 from itertools import pairwise
 from operator import attrgetter
 from pathlib import Path
@@ -31,6 +32,9 @@ class Extract(msgspec.Struct):
     appearances: bytes = b""
     match: bytes = b""
     first_event: str = ""
+    # Most of the data is in lists, which travel as bare doubles. Each shot's row says how many items it has.
+    freeze_frame: bytes = b""
+    build_up: bytes = b""
     problem: str | None = None
 
 
@@ -49,7 +53,7 @@ def extract_bytes(text: bytes, match_id: str) -> Extract:
         return _boil_down(events, match_id) if events else Extract(problem="holds no events")
     except msgspec.ValidationError as error:
         return Extract(problem=f"is not a StatsBomb events file ({error})")
-    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+    except (msgspec.DecodeError, ValueError, OverflowError, RecursionError) as error:
         return Extract(problem=f"is cut short or damaged ({error})")
 
 
@@ -73,6 +77,8 @@ def _boil_down(events: list[Event], match_id: str) -> Extract:
     ]
     sheet, goals = TeamSheet(), dict.fromkeys([*teams, None], 0)
     shots, own_goals = [], []
+    players: list[float] = []
+    passes: list[float] = []
     for at in wanted:
         event = events[at]
         if event.type.id in CHANGES:
@@ -84,9 +90,18 @@ def _boil_down(events: list[Event], match_id: str) -> Extract:
         if event.type.id == sb.SHOT:
             if event.shot is None:
                 raise ValueError(f"shot {event.id} has no outcome")
-            row = _shot(event, event.shot) | lead_up(events, at, team.id) | _named("team", team)
-            row |= _named("keeper", sheet.keepers.get(other or 0))
-            shots.append(row | {"match_id": match_id, "lead": goals[team.id] - goals[other]})
+            row, build_up = lead_up(events, at, team.id)
+            row |= _shot(event, event.shot)
+            row |= _named("team", team) | _named("keeper", sheet.keepers.get(other or 0))
+            row |= {
+                "match_id": match_id,
+                "lead": goals[team.id] - goals[other],
+                "build_up": len(build_up) // 5,
+            }
+            shots.append(row)
+            passes += build_up
+            for each in event.shot.freeze_frame or ():
+                players += each.location[0], each.location[1], each.teammate, each.position.id
             goals[team.id] += event.shot.outcome.id == _GOAL and event.period < _SHOOT_OUT
         elif event.type.id == sb.OWN_GOAL_AGAINST:
             own_goals.append(_moment(event) | {"team_id": other and str(other)})
@@ -103,7 +118,8 @@ def _boil_down(events: list[Event], match_id: str) -> Extract:
     # The home side's line-up comes first.
     for side, team in zip(("home", "away"), teams.values(), strict=False):
         match |= _named(side, team)
-    return Extract(_json_lines(shots), _json_lines(appearances), _json_lines([match]), events[0].id)
+    tables = _json_lines(shots), _json_lines(appearances), _json_lines([match])
+    return Extract(*tables, events[0].id, array("d", players).tobytes(), array("d", passes).tobytes())
 
 
 def _wanted(events: list[Event]) -> list[int]:
@@ -147,17 +163,7 @@ def _shot(event: Event, shot: sb.Shot) -> Row:
             "open_goal": shot.open_goal,
             "aerial_won": shot.aerial_won,
             "follows_dribble": shot.follows_dribble,
-            "freeze_frame": None
-            if shot.freeze_frame is None
-            else [
-                {
-                    "x": each.location[0],
-                    "y": each.location[1],
-                    "teammate": each.teammate,
-                    "position": each.position.id,
-                }
-                for each in shot.freeze_frame
-            ],
+            "freeze_frame": None if shot.freeze_frame is None else len(shot.freeze_frame),
             "outcome": shot.outcome.id,
             "duration": sb.decode_number(event.duration),
             "deflected": shot.deflected,

@@ -28,16 +28,20 @@ _ACTIONS = {
     sb.FOUL_WON: "dead_ball",
 }
 _TURNOVERS = {sb.PASS, sb.CARRY, sb.DRIBBLE}
+_TELLING = {sb.SHOT, *_TURNOVERS}
 _THROUGH_BALL, _FREE_KICK, _PENALTY = 108, 62, 88
 
 
-def lead_up(events: list[Event], at: int, team: int) -> Row:
-    """The context columns of the shot ``events[at]``, in StatsBomb's units and codes."""
+def lead_up(events: list[Event], at: int, team: int) -> tuple[Row, list[float]]:
+    """The context columns of the shot ``events[at]``, in StatsBomb's units and codes, and its build-up.
+
+    The build-up is the five numbers of each pass, end to end, oldest pass first.
+    """
     shot = events[at]
     assert shot.shot is not None
     now, key_pass = clock(shot), shot.shot.key_pass_id
     row: Row = {"assisted": key_pass is not None, "carry_seconds": 0.0}
-    passes: list[Row] = []
+    passes: list[float] = []
     in_sequence = shot.shot.type.id not in (_FREE_KICK, _PENALTY)
     began = shot
     loose_ball = True
@@ -52,42 +56,46 @@ def lead_up(events: list[Event], at: int, team: int) -> Row:
         else:
             in_sequence = False
         kind = event.type.id
-        if not (
-            kind == sb.SHOT or event.id == key_pass or loose_ball or (in_sequence and kind in _TURNOVERS)
-        ):
+        if not (loose_ball or kind in _TELLING):
             continue
-        ours, seconds = decode_team(event.team).id == team, max(now - clock(event), 0.0)
+        if not (loose_ball or in_sequence or kind == sb.SHOT or event.id == key_pass):
+            continue
+        ours = event.team == shot.team or decode_team(event.team).id == team
+        if ours and not loose_ball and kind in (sb.CARRY, sb.DRIBBLE):
+            continue
+        seconds = max(now - clock(event), 0.0)
         recent = seconds <= LOOK_BACK_SECONDS
         if event.id == key_pass:
             row |= _key_pass(event, seconds)
         if kind == sb.SHOT and ours and recent:
             row.setdefault("seconds_since_shot", seconds)
-        if kind == sb.CARRY and loose_ball and recent and bytes(event.player) == bytes(shot.player):
-            row |= _place("carry", event, ours) | {"carry_seconds": seconds}
-        if kind in _ACTIONS and loose_ball and recent:
-            action = "interception" if kind == sb.PASS and not ours else _ACTIONS[kind]
-            row |= _place("previous", event, ours) | {"previous_action": action, "previous_seconds": seconds}
+        loose_ball = loose_ball and recent
+        if loose_ball and kind == sb.CARRY and event.player == shot.player:
+            row["carry_x"], row["carry_y"] = _place(event, ours)
+            row["carry_seconds"] = seconds
+        if loose_ball and kind in _ACTIONS:
+            row["previous_action"] = "interception" if kind == sb.PASS and not ours else _ACTIONS[kind]
+            row["previous_x"], row["previous_y"] = _place(event, ours)
+            row["previous_seconds"] = seconds
             # Picking up a loose ball says less than whatever left it loose, so look one action further.
             loose_ball = kind == sb.RECOVERY
-        loose_ball &= recent
         if kind == sb.SHOT or (kind in _TURNOVERS and not ours):
             in_sequence = False
         elif kind == sb.PASS and in_sequence and (start := decode_point(event.location)):
             played = decode_pass(event.pass_)
             if played.outcome is None:
-                end = played.end_location
-                passes.append(
-                    {"x": start[0], "y": start[1], "end_x": end[0], "end_y": end[1], "seconds": seconds}
-                )
+                passes[:0] = start[0], start[1], played.end_location[0], played.end_location[1], seconds
             in_sequence = played.type.id != _FREE_KICK
-    return row | {"build_up": passes[::-1], "possession_seconds": max(now - clock(began), 0.0)}
+    row["possession_seconds"] = max(now - clock(began), 0.0)
+    return row, passes
 
 
-def _place(prefix: str, event: Event, ours: bool) -> Row:
+def _place(event: Event, ours: bool) -> tuple[float | None, float | None]:
     """Where an event happened, from the shooter's side: each team's events attack left to right."""
     point = decode_point(event.location)
-    x, y = (None, None) if point is None else point[:2] if ours else (120 - point[0], 80 - point[1])
-    return {f"{prefix}_x": x, f"{prefix}_y": y}
+    if point is None:
+        return None, None
+    return (point[0], point[1]) if ours else (120 - point[0], 80 - point[1])
 
 
 def _key_pass(event: Event, seconds: float) -> Row:
@@ -106,7 +114,10 @@ def _key_pass(event: Event, seconds: float) -> Row:
             else "pass"
         )
     technique = _THROUGH_BALL if through else played.technique.id
-    return _place("assist", event, True) | {
+    x, y = _place(event, True)
+    return {
+        "assist_x": x,
+        "assist_y": y,
         "assist_player_id": passer and str(passer.id),
         "assist_player": passer and passer.name,
         "assist_type": kind,

@@ -60,16 +60,18 @@ class Mirror:
     ) -> dict[str, Path]:
         """Where each file is on disk. Those that the server does not have are left out."""
         kept = {name: self.root / name for name in wanted if os.path.isfile(self.root / name)}  # noqa: PTH113
-        needed = [
-            name
-            for name in wanted
-            if refresh or not (name in kept or os.path.isfile(self.root / f"{name}.absent"))  # noqa: PTH113
-        ]
-        if needed:
-            kept |= self._download_all(needed, check, skip_broken)
+        needed = [name for name in wanted if refresh or name not in kept]
+        if not refresh and needed and all(os.path.isfile(self.root / f"{name}.absent") for name in needed):  # noqa: PTH113
+            # The server lacked these last time. They may have come since, but offline use must not fail.
+            with suppress(ReadError):
+                kept |= self._download_all(needed, check, skip_broken=False, waits=())
+        elif needed:
+            kept |= self._download_all(needed, check, skip_broken, RETRY_WAITS)
         return {name: kept[name] for name in wanted if name in kept}
 
-    def _download_all(self, needed: list[str], check: Check, skip_broken: bool) -> dict[str, Path]:
+    def _download_all(
+        self, needed: list[str], check: Check, skip_broken: bool, waits: Sequence[float]
+    ) -> dict[str, Path]:
         from rich.console import Console
         from rich.progress import track
 
@@ -77,7 +79,7 @@ class Mirror:
         quiet = len(needed) == 1 or not (console.is_terminal or console.is_jupyter)
         saved = {}
         with ThreadPoolExecutor(CONNECTIONS) as pool:
-            tasks = {pool.submit(self._download, client, name, check, stop): name for name in needed}
+            tasks = {pool.submit(self._download, client, name, check, waits, stop): name for name in needed}
             done = as_completed(tasks)
             try:
                 for task in done if quiet else track(done, "Downloading", len(tasks), console=console):
@@ -103,11 +105,11 @@ class Mirror:
         return self._client
 
     def _download(
-        self, client: "httpx.Client", name: str, check: Check, stop: threading.Event
+        self, client: "httpx.Client", name: str, check: Check, waits: Sequence[float], stop: threading.Event
     ) -> Path | None:
         import httpx
 
-        for wait in (*RETRY_WAITS, None):
+        for wait in (*waits, None):
             if stop.is_set():
                 return None
             kind = ReadError

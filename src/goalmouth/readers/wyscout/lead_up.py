@@ -23,7 +23,7 @@ _ACTIONS = {
 }
 _STOPPAGES = {wy.FOUL, wy.DEAD_BALL, wy.INTERRUPTION, wy.OFFSIDE}
 _PASSES = {wy.PASS, wy.DEAD_BALL}
-_PASS_BODY_PARTS: dict[int | str, str] = {wy.HEAD_PASS: "head", wy.HAND_PASS: "other", 36: "other"}
+_PASS_BODY_PARTS: dict[int, str] = {wy.HEAD_PASS: "head", wy.HAND_PASS: "other", wy.THROW_IN: "other"}
 
 
 class Action(NamedTuple):
@@ -40,7 +40,7 @@ class Action(NamedTuple):
 
     def place(self, prefix: str, which: int = 0) -> Row:
         """Each team's events attack left to right. Saves and goal kicks carry only placeholders."""
-        if which >= len(self.points) or (which == 0 and (self.kind == wy.SAVE or self.sub == 34)):
+        if which >= len(self.points) or (which == 0 and (self.kind == wy.SAVE or self.sub == wy.GOAL_KICK)):
             return {}
         point = self.points[which]
         if (point.x, point.y) in ((0, 0), (100, 100)) and (which or self.sub != wy.CORNER):
@@ -53,7 +53,7 @@ def _seen_from(shot: Event, event: Event) -> Action:
     ours = event.team_id == shot.team_id
     return Action(
         event.event_id,
-        event.sub_event_id if isinstance(event.sub_event_id, int) else 0,
+        event.sub_event_id or 0,
         ours,
         ours and event.player_id == shot.player_id,
         event.player_id,
@@ -148,7 +148,7 @@ def _assist(before: list[Action]) -> Row:
 
 
 def _key_pass(action: Action) -> Row:
-    if action.kind == wy.DEAD_BALL and action.sub != 34:
+    if action.kind == wy.DEAD_BALL and action.sub != wy.GOAL_KICK:
         kind = wy.RESTARTS.get(action.sub, "pass")
     elif action.sub == wy.SMART_PASS or wy.THROUGH in action.tags:
         kind = "through_ball"

@@ -80,14 +80,14 @@ def _strike(event: Event, tags: list[int]) -> Row:
     x, y = event.positions[0].x, event.positions[0].y
     if event.sub_event_id == wy.PENALTY and x < 50:
         x, y = 100 - x, 100 - y
-    restart = wy.RESTARTS.get(int(event.sub_event_id or 0))
+    restart = wy.RESTARTS.get(event.sub_event_id or 0)
     return {
         "shot_id": str(event.id),
         "team_id": str(event.team_id),
         "player_id": _text(event.player_id),
         "x": x,
         "y": y,
-        "shot_type": wy.SHOT_TYPES.get(int(event.sub_event_id or 0))
+        "shot_type": wy.SHOT_TYPES.get(event.sub_event_id or 0)
         or (restart if restart in ("corner", "free_kick") else "open_play"),
         "is_goal": wy.GOAL in tags,
         "outcome": next((name for name, signs in wy.OUTCOMES.items() if not signs.isdisjoint(tags)), None),

@@ -20,7 +20,7 @@ class Event(Struct, gc=False, rename="camel"):
     match_period: Literal["1H", "2H", "E1", "E2", "1E", "2E", "P"]
     event_sec: float
     event_id: int
-    sub_event_id: int | str  # empty text for an offside
+    sub_event_id: int | Literal[""]  # empty text for an offside
     team_id: int
     player_id: int  # 0 if unknown
     positions: list[Point]

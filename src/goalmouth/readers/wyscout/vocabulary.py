@@ -5,13 +5,14 @@ DUEL, FOUL, DEAD_BALL, KEEPER_OFF_LINE, INTERRUPTION, OFFSIDE, ON_THE_BALL, PASS
 
 # Sub-events.
 AIR_DUEL, ATTACKING_DUEL, CORNER, PENALTY, ACCELERATION, CLEARANCE, TOUCH = 10, 11, 30, 35, 70, 71, 72
+GOAL_KICK, THROW_IN = 34, 36
 CROSS, HAND_PASS, HEAD_PASS, HIGH_PASS, LAUNCH, SIMPLE_PASS, SMART_PASS = range(80, 87)
 
 # Sub-events that are shots. A corner is one too, when it has the tag GOAL.
 SHOT_TYPES = {100: "open_play", 33: "free_kick", PENALTY: "penalty"}
 # Restarts, by the play pattern that they begin.
-RESTARTS = {CORNER: "corner", 31: "free_kick", 32: "free_kick", 33: "free_kick", 34: "goal_kick"}
-RESTARTS |= {PENALTY: "other", 36: "throw_in"}
+RESTARTS = {CORNER: "corner", 31: "free_kick", 32: "free_kick", 33: "free_kick", GOAL_KICK: "goal_kick"}
+RESTARTS |= {PENALTY: "other", THROW_IN: "throw_in"}
 
 # Tags. GOAL is also on the beaten keeper's save attempt.
 GOAL, OWN_GOAL, WON, HIGH, THROUGH, INTERCEPTION, COUNTER, BLOCKED = 101, 102, 703, 801, 901, 1401, 1901, 2101
