@@ -9,14 +9,14 @@ from typing import Annotated
 import typer
 
 import goalmouth
-from goalmouth.cli import modelling, open_data, score, show, verdicts
+from goalmouth.cli import modelling, open_data, score, serve, show, verdicts
 from goalmouth.errors import GoalmouthError
 
 app = typer.Typer(
     add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
 )
 
-for group in (show, score, verdicts, modelling, open_data):
+for group in (show, serve, score, verdicts, modelling, open_data):
     app.add_typer(group.commands)
 
 

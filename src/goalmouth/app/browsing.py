@@ -1,0 +1,94 @@
+"""The lists that the explorer browses: matches, players, and the shots of each, a page at a time."""
+
+from typing import Literal
+
+import polars as pl
+
+from goalmouth.app.scene import Row
+from goalmouth.data import names
+from goalmouth.data.dataset import Dataset
+from goalmouth.data.schema import MATCH_KEY
+
+Shelf = Literal["matches", "players"]
+
+GROUPS_PER_PAGE, SHOTS_PER_PAGE = 60, 300
+
+_FULL_TIME = {1: 45, 2: 90, 3: 105, 4: 120}
+_TOTALS = {
+    "shots": pl.len(),
+    "xg": pl.sum("xg"),
+    "goals": pl.when(pl.col("is_goal").is_not_null().all()).then(pl.sum("is_goal")),
+}
+_LISTED = ("row", "x", "y", "xg", "is_goal", "player", "team", "opponent")
+
+
+def shelves(data: Dataset) -> dict[Shelf, pl.DataFrame]:
+    """Each match and each player, with a title, totals, and the row numbers of its shots."""
+    columns = (*MATCH_KEY, "player_id", "player", "team", "period", "minute", "second", "xg", "is_goal")
+    shots = data.shots.select(columns).with_row_index("row")
+    return {"matches": _indexed(_matches(shots, data.matches)), "players": _indexed(_players(shots))}
+
+
+def _matches(shots: pl.DataFrame, matches: pl.DataFrame) -> pl.DataFrame:
+    in_order = shots.sort("period", "minute", "second", maintain_order=True)
+    totals = in_order.group_by(MATCH_KEY).agg("row", **_TOTALS)
+    score = pl.format(" {}\N{EN DASH}{} ", "home_score", "away_score").fill_null(" v ")
+    loose = pl.lit("Other shots" if matches.height else "All shots")
+    season = pl.concat_str("competition", "season", separator=" ", ignore_nulls=True).replace("", None)
+    numbered = "Match " + pl.col("match_id")
+    return (
+        totals.join(matches, on=MATCH_KEY, how="left")
+        .sort("date", pl.col("row").list.min(), nulls_last=True)
+        .with_columns(
+            title=pl.coalesce(pl.col("home") + score + pl.col("away"), numbered, loose),
+            about=pl.concat_str(
+                pl.col("date").dt.strftime("%-d %b %Y").fill_null(numbered),
+                pl.when(season.n_unique() > 1).then(season),
+                separator=" · ",
+                ignore_nulls=True,
+            ),
+        )
+    )
+
+
+def _players(shots: pl.DataFrame) -> pl.DataFrame:
+    return (
+        shots.drop_nulls("player_id")
+        .group_by("provider", "player_id", maintain_order=True)
+        .agg(
+            pl.col("row").sort_by("xg", descending=True),
+            title=pl.first("player"),
+            about=pl.col("team").drop_nulls().unique(maintain_order=True).str.join(", "),
+            **_TOTALS,
+        )
+        .sort("xg", descending=True, maintain_order=True)
+    )
+
+
+def _indexed(groups: pl.DataFrame) -> pl.DataFrame:
+    words = [names.fold(f"{title} {about}") for title, about in groups.select("title", "about").iter_rows()]
+    groups = groups.select("title", "about", *_TOTALS, "row", words=pl.Series(words, dtype=pl.String))
+    return groups.with_row_index("id")
+
+
+def search(shelf: pl.DataFrame, text: str, start: int) -> Row:
+    """A page of the groups that hold every typed word, blind to case and accents."""
+    for word in names.fold(text).split():
+        shelf = shelf.filter(pl.col("words").str.contains(word, literal=True))
+    page = shelf.slice(start, GROUPS_PER_PAGE).drop("row", "words")
+    return {"found": shelf.height, "groups": page.to_dicts()}
+
+
+def opened(group: pl.DataFrame, shots: pl.DataFrame, start: int) -> Row:
+    """One group, with a page of its shots."""
+    rows = group["row"][0].slice(start, SHOTS_PER_PAGE)
+    page = shots.select(*_LISTED[1:], "period", "minute")[rows].with_columns(row=rows)
+    listed = page.select(*_LISTED, clock=clock()).to_dicts()
+    return group.drop("row", "words").row(0, named=True) | {"listed": listed}
+
+
+def clock() -> pl.Expr:
+    """The minute as football writes it, so that stoppage time reads 45+2 and not 47."""
+    end = pl.col("period").replace_strict(_FULL_TIME, default=None)
+    minute = pl.col("minute")
+    return pl.when(minute > end).then(pl.format("{}+{}", end, minute - end)).otherwise(minute.cast(pl.String))

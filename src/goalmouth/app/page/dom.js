@@ -1,0 +1,25 @@
+// Building elements, and wording numbers. Text only ever becomes a text node, so names stay as typed.
+
+export const byId = (id) => document.getElementById(id);
+
+export function set(element, attributes) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  return element;
+}
+
+const maker = (namespace) => (tag, attributes, ...children) => {
+  const element = set(document.createElementNS(`http://www.w3.org/${namespace}`, tag), attributes);
+  element.append(...children);
+  return element;
+};
+export const html = maker("1999/xhtml");
+export const svg = maker("2000/svg");
+
+export const joined = (...parts) => parts.filter(Boolean).join(" · ");
+export const counted = (count, thing) => `${count.toLocaleString("en")} ${thing}${count === 1 ? "" : "s"}`;
+export const minute = (shot) => shot.clock && `${shot.clock}′`;
+
+export function signed(value) {
+  const size = Math.abs(value).toFixed(3);
+  return Number(size) ? (value < 0 ? "−" : "+") + size : size;
+}

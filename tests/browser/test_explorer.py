@@ -1,0 +1,167 @@
+import polars as pl
+import pytest
+from playwright.sync_api import expect
+
+import goalmouth as gm
+from goalmouth.app.server import serving
+from goalmouth.data import schema
+from goalmouth.data.assembly import assemble
+
+SCRIPT, MATHS = "<script>alert(1)</script>", "$x_1$"
+FRAMED, BARE, PENALTY = (f"#matches/0/{row}" for row in range(3))
+PHONE = {"width": 360, "height": 740}
+
+
+@pytest.fixture(scope="module")
+def address():
+    """Three made-up shots. The first is from the attacker's left, with the keeper well placed."""
+    frame = [
+        {"x": 103.0, "y": 35.0, "teammate": False, "position": "keeper"},
+        {"x": 90.0, "y": 28.0, "teammate": False, "position": "centre_back"},
+    ]
+    shots = {
+        "provider": "simulated",
+        "match_id": "1",
+        "team": [MATHS, SCRIPT, SCRIPT],
+        "player": [SCRIPT, MATHS, "Player " + "W" * 60],
+        "minute": [10, 20, 30],
+        "x": [93, 90, 94],
+        "y": [39, 28, 34],
+        "body_part": "right_foot",
+        "shot_type": ["open_play", "open_play", "penalty"],
+        "is_goal": [True, False, True],
+        "freeze_frame": pl.Series([frame, None, None], dtype=schema.SHOTS["freeze_frame"]),
+    }
+    with serving(assemble(pl.DataFrame(shots))) as address:
+        yield address
+
+
+def opened(page, address):
+    page.goto(address)
+    expect(page.locator("#parts tr")).to_have_count(7)
+    return shown(page)
+
+
+def shown(page):
+    return float(page.inner_text("#xg"))
+
+
+def centre(page, selector):
+    box = page.locator(selector).first.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def await_xg(page, passes):
+    for _ in range(200):
+        if passes(shown(page)):
+            return
+        page.wait_for_timeout(50)
+    pytest.fail(f"the xG stayed at {shown(page)}")
+
+
+def test_dragging_the_keeper_out_of_the_goal_raises_the_xg(page, address):
+    page.goto(address)
+    page.locator("#marks circle", has_text=SCRIPT).click()
+    before = opened(page, page.url)
+    x, y = centre(page, "#pieces .keeper")
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 200, y + 30, steps=8)
+    page.mouse.up()
+    await_xg(page, lambda xg: xg > before + 0.1)
+    assert centre(page, "#pieces .keeper") == pytest.approx((x + 200, y + 30), abs=2)
+    *parts, total = (
+        float(text.replace("\N{MINUS SIGN}", "-"))
+        for text in page.locator("#parts .figure").all_inner_texts()
+    )
+    assert sum(parts) == pytest.approx(total, abs=0.004)
+    page.click("#reset")
+    await_xg(page, lambda xg: xg == before)
+
+
+def test_a_finger_drags_the_keeper_on_a_phone_without_scrolling(page, address):
+    page.set_viewport_size(PHONE)
+    before = opened(page, address + FRAMED)
+    x, y = centre(page, "#pieces .keeper")
+    screen = page.context.new_cdp_session(page)
+    for kind, step in (("touchStart", 0), ("touchMove", 1), ("touchMove", 2), ("touchMove", 3)):
+        finger = {"x": x + 10 + 35 * step, "y": y + 60 * (step == 1)}
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [finger]})
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    await_xg(page, lambda xg: xg > before + 0.1)
+    assert centre(page, "#pieces .keeper") == pytest.approx((x + 105, y), abs=2)
+
+
+def test_the_keyboard_moves_and_removes_players(page, address):
+    before = opened(page, address + FRAMED)
+    page.focus("#zoom")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Delete")
+    expect(page.locator("#pieces .defender")).to_have_count(0)
+    expect(page.locator("#pieces .shooter")).to_be_focused()
+    for _ in range(5):
+        page.keyboard.press("Shift+ArrowDown")
+    await_xg(page, lambda xg: xg < before / 2)
+
+
+def test_a_header_is_a_worse_chance_than_a_kick_from_the_same_place(page, address):
+    before = opened(page, address + FRAMED)
+    page.click("#body [value=head]")
+    await_xg(page, lambda xg: xg < before)
+
+
+def test_the_attackers_left_is_on_the_left_with_the_goal_at_the_top(page, address):
+    opened(page, address + FRAMED)
+    shooter, goal = centre(page, "#pieces .shooter"), centre(page, ".net")
+    assert shooter[0] < goal[0]
+    assert shooter[1] > goal[1]
+
+
+def test_a_shot_without_a_frame_can_be_given_a_defence(page, address):
+    before = opened(page, address + BARE)
+    page.click("text=+ Defender")
+    expect(page.locator("#pieces circle")).to_have_class(["keeper", "defender chosen", "shooter"])
+    await_xg(page, lambda xg: xg != before)
+
+
+def test_a_penalty_says_why_it_cannot_be_changed(page, address):
+    page.goto(address + PENALTY)
+    expect(page.locator("#note")).to_contain_text("fixed value")
+    expect(page.locator("#editing")).to_be_hidden()
+
+
+def test_names_are_shown_as_typed(page, address):
+    page.goto(address)
+    for place in ("#title", "#groups", "#shots", "#map-key", "#marks", "#list-title"):
+        for name in (SCRIPT, MATHS):
+            expect(page.locator(place)).to_contain_text(name)
+    page.click("#tabs [value=players]")
+    page.fill("#search", "<script>alert(1)</script> $x_1$ ")
+    page.locator("#groups b").get_by_text(SCRIPT, exact=True).click()
+    expect(page.locator("#shots a")).to_have_count(1)
+    page.click("#shots a")
+    expect(page.locator("#subtitle")).to_contain_text(f"{MATHS} v {SCRIPT}")
+    expect(page.locator("#title")).to_have_text(SCRIPT)
+    expect(page).to_have_title(f"{SCRIPT} · Goalmouth")
+
+
+@pytest.mark.parametrize("view", ["", FRAMED, PENALTY])
+def test_nothing_is_wider_than_a_phone(page, address, view):
+    page.set_viewport_size(PHONE)
+    page.goto(address + view)
+    page.click("#browse")
+    expect(page.locator("#groups a")).to_be_visible()
+    expect(page.locator("#xg")).not_to_be_empty()
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+
+
+def test_long_lists_come_a_page_at_a_time(page):
+    with serving(gm.demo(teams=7, rounds=2)) as address:
+        page.goto(address + "#players/0")
+        expect(page.locator("#groups a")).to_have_count(60)
+        page.click("#more-groups")
+        expect(page.locator("#groups a").nth(60)).to_be_visible()
+        page.click("#shots a")
+        expect(page.locator("#previous")).to_be_disabled()
+        page.click("#next")
+        expect(page.locator("#shots a").nth(1)).to_have_attribute("aria-current", "true")
