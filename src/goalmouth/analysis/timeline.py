@@ -1,0 +1,110 @@
+"""One match's shots and own goals in the order they happened, with each side's running xG."""
+
+import math
+from dataclasses import dataclass
+
+import polars as pl
+
+from goalmouth.analysis import inputs
+from goalmouth.analysis.matches import matches
+from goalmouth.data import names
+from goalmouth.errors import DataError
+
+# The minute at which each period starts on the match clock, and how long it lasts before stoppage time.
+_PERIODS = {1: (0, 45), 2: (45, 45), 3: (90, 15), 4: (105, 15)}
+
+
+@dataclass(frozen=True)
+class Period:
+    """A period that runs from ``start`` to ``end`` on the match clock, after ``before`` minutes of play."""
+
+    start: float
+    regular_end: float
+    end: float
+    before: float
+
+    def elapsed(self, clock: float) -> float:
+        return self.before + clock - self.start
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    """The match clock goes back after stoppage time, so periods are laid end to end in ``elapsed`` minutes.
+
+    Attributes:
+        events: ``elapsed``, ``minute_label``, ``at_home``, ``player``, ``is_goal``, ``own_goal``, ``xg``
+            and the side's ``total`` xG so far. An own goal belongs to the side that it counts for.
+    """
+
+    events: pl.DataFrame
+    periods: list[Period]
+
+    @property
+    def length(self) -> float:
+        return self.periods[-1].elapsed(self.periods[-1].end)
+
+
+def only_match(data: object) -> pl.DataFrame:
+    """The one row of `matches`, for data that must hold a single whole match."""
+    results = matches(data)
+    if results.height > 1:
+        raise DataError(
+            f"This is for one match, and there are {results.height:,}. "
+            f"Choose one with --match: {names.listing(results['match_id'])}."
+        )
+    return results
+
+
+def timeline(data: object) -> Timeline:
+    """The course of a single whole match."""
+    match = inputs.scored(data)
+    home = only_match(match)["home_id"].item()
+    known = ["team_id", "player", "period", "minute", "second"]
+    own_goals = match.matches["own_goals"].explode().drop_nulls().struct.unnest().select(known)
+    events = pl.concat(
+        [
+            match.shots.select(*known, "is_goal", "xg", own_goal=False),
+            own_goals.with_columns(is_goal=True, xg=0.0, own_goal=True),
+        ],
+        how="vertical_relaxed",
+    )
+    if untimed := events["minute"].null_count():
+        raise DataError(
+            f"A timeline needs minutes, and there is none for {untimed:,} of {events.height:,} shots and "
+            "goals. If a table has them, say where: --column minute=HEADER."
+        )
+    events = events.with_columns(clock=pl.col("minute") + pl.col("second").fill_null(0) / 60)
+    if events["period"].is_in(list(_PERIODS)).fill_null(False).all():
+        periods = _periods(events)
+    else:
+        end = max(90, math.ceil(events.select(pl.max("clock")).item()) + 1)
+        events, periods = events.with_columns(period=1), [Period(0, end, end, 0)]
+    placed = [(periods[period - 1], clock) for period, clock in events.select("period", "clock").iter_rows()]
+    # Without seconds there is no telling a running clock from a minute that is already rounded up.
+    running = int(events["second"].null_count() < events.height)
+    events = events.with_columns(
+        elapsed=pl.Series([period.elapsed(clock) for period, clock in placed]),
+        minute_label=pl.Series([_label(period, int(clock) + running) for period, clock in placed]),
+        at_home=pl.col("team_id") == home,
+    ).sort("elapsed", maintain_order=True)
+    columns = ["elapsed", "minute_label", "at_home", "player", "is_goal", "own_goal", "xg"]
+    return Timeline(events.select(*columns, total=pl.col("xg").cum_sum().over("at_home")), periods)
+
+
+def _periods(events: pl.DataFrame) -> list[Period]:
+    periods: list[Period] = []
+    before = 0.0
+    for number in range(1, 5 if (events["period"] > 2).any() else 3):
+        start, length = _PERIODS[number]
+        clocks = events.filter(period=number)["clock"].to_list()
+        # Some clocks start again at half-time, and some halves are shorter than 45 minutes.
+        start = min([start, *(int(clock // 5 * 5) for clock in clocks)])
+        end = max([start + length, *(math.floor(clock) + 1 for clock in clocks)])
+        periods.append(Period(start, start + length, end, before))
+        before += end - start
+    return periods
+
+
+def _label(period: Period, minute: int) -> str:
+    added = minute - period.regular_end
+    return f"{period.regular_end:.0f}+{added:.0f}'" if added > 0 else f"{minute}'"

@@ -1,0 +1,35 @@
+"""Charts. Each takes scored shots, or a model, and an optional ``ax``, and returns matplotlib axes."""
+
+from goalmouth.plots.accuracy import against_provider, calibration, distributions
+from goalmouth.plots.finishers import chances, funnel, goal_distribution, ranking
+from goalmouth.plots.frames import freeze_frame
+from goalmouth.plots.match import scorelines, timeline
+from goalmouth.plots.saving import save
+from goalmouth.plots.shots import goal_mouth, match_map, shot_map
+from goalmouth.plots.teams import for_and_against, form, positions, zones, zones_conceded
+from goalmouth.plots.what_if import angle_sweep, distance_sweep, surface
+
+__all__ = [
+    "against_provider",
+    "angle_sweep",
+    "calibration",
+    "chances",
+    "distance_sweep",
+    "distributions",
+    "for_and_against",
+    "form",
+    "freeze_frame",
+    "funnel",
+    "goal_distribution",
+    "goal_mouth",
+    "match_map",
+    "positions",
+    "ranking",
+    "save",
+    "scorelines",
+    "shot_map",
+    "surface",
+    "timeline",
+    "zones",
+    "zones_conceded",
+]

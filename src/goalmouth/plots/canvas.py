@@ -1,0 +1,131 @@
+"""The axes that a chart is drawn on, and the title, key and source around them."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, Literal
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.text import Annotation
+from matplotlib.transforms import ScaledTranslation
+
+from goalmouth.plots.theme import FAINT, GREY, MUTED, PAPER, SMALL
+from goalmouth.plots.wording import printable
+
+# In points. The width is small so that the type can still be read on a phone.
+WIDTH, _MARGIN, _GAP = 486, 16, 7
+_OURS = "goalmouth"
+_offscreen = ContextVar("offscreen", default=False)
+
+
+@contextmanager
+def offscreen() -> Iterator[None]:
+    """Make new figures without pyplot, so that no backend is chosen and no window opens."""
+    token = _offscreen.set(True)
+    try:
+        yield
+    finally:
+        _offscreen.reset(token)
+
+
+def canvas(ax: Axes | None, *, height: float = 240, grid: Literal["x", "y", "both", ""] = "y") -> Axes:
+    """The given axes in the theme, or new ones ``height`` points tall."""
+    if ax is None:
+        size = (WIDTH / 72, height / 72)
+        if _offscreen.get():
+            figure = FigureCanvasAgg(Figure(size, facecolor=PAPER, layout="none")).figure
+        else:
+            from matplotlib import pyplot
+
+            figure = pyplot.figure(figsize=size, facecolor=PAPER, layout="none")
+        ax = figure.add_axes((0, 0, 1, 1), gid=_OURS)
+    ax.set_facecolor(PAPER)
+    ax.spines[["top", "right", "left"]].set_visible(False)
+    ax.spines["bottom"].set_color(GREY)
+    ax.tick_params(length=0, pad=5, labelcolor=MUTED, labelsize=10)
+    ax.set_axisbelow(True)
+    ax.grid(False)
+    if grid:
+        ax.grid(True, axis=grid, color=FAINT, linewidth=0.8)
+    return ax
+
+
+def caption(ax: Axes, title: str, subtitle: str, source: str, key: Sequence[Artist] = ()) -> Axes:
+    """Stack the words around the axes and, if the figure is ours, make it just big enough for them."""
+    ours, scale = ax.get_gid() == _OURS, 72 / ax.figure.dpi
+    ax.apply_aspect()
+    left = below = 0.0
+    if ax.axison:
+        beside, under = ax.yaxis.get_tightbbox(), ax.xaxis.get_tightbbox()
+        left = max(ax.bbox.x0 - beside.x0, 0) * scale if beside else 0
+        below = max(ax.bbox.y0 - under.y0, 0) * scale if under else 0
+    room = WIDTH - 2 * _MARGIN if ours else ax.bbox.width * scale + left
+
+    above = _GAP + 3.0
+    if key:
+        above += _key(ax, key, (-left, above), room) + _GAP
+    for text, style in ((subtitle, {"color": MUTED}), (title, {"size": 14.5, "weight": "bold"})):
+        words = _wrapped(ax, text, room, xy=(0, 1), xytext=(-left, above), va="bottom", **style)
+        above += words.get_window_extent().height * scale + _GAP
+    below += 2 * _GAP
+    credit = _wrapped(ax, source, room, xy=(0, 0), xytext=(-left, -below), va="top", size=8.5, color=MUTED)
+    credit.set_gid("source")
+    below += credit.get_window_extent().height * scale
+
+    if ours:
+        width = room - left - (8 if ax.axison else 0)
+        height = width * ax.get_data_ratio() if ax.get_aspect() == 1 else ax.bbox.height * scale
+        total = below + height + above + 2 * _MARGIN - _GAP
+        figure_of(ax).set_size_inches(WIDTH / 72, total / 72)
+        ax.set_position(((_MARGIN + left) / WIDTH, (_MARGIN + below) / total, width / WIDTH, height / total))
+        ax.apply_aspect()
+    ax.set_label(f"{printable(title)}. {printable(subtitle)}")
+    return ax
+
+
+def figure_of(ax: Axes) -> Figure:
+    figure = ax.get_figure(root=True)
+    assert figure is not None
+    return figure
+
+
+def _wrapped(ax: Axes, text: str, room: float, **style: Any) -> Annotation:
+    text = printable(text)
+    words = ax.annotate(
+        text, xycoords="axes fraction", textcoords="offset points", annotation_clip=False, **style
+    )
+    words.set_linespacing(1.3)
+    letters = len(text)
+    while letters > 8 and (width := words.get_window_extent().width * 72 / ax.figure.dpi) > room:
+        letters = max(min(int(letters * room / width) + 2, letters - 1), 8)
+        words.set_text(textwrap.fill(text, letters))
+    return words
+
+
+def _key(ax: Axes, entries: Sequence[Artist], offset: tuple[float, float], room: float) -> float:
+    """Set the legend in as few rows as fit, and give its height."""
+    shift = ScaledTranslation(offset[0] / 72, offset[1] / 72, ax.figure.dpi_scale_trans)
+    for columns in range(len(entries), 0, -1):
+        legend = ax.legend(
+            entries,
+            [printable(entry.get_label()) for entry in entries],
+            ncols=columns,
+            loc="lower left",
+            bbox_to_anchor=(0, 1),
+            bbox_transform=ax.transAxes + shift,
+            frameon=False,
+            fontsize=SMALL,
+            borderaxespad=0,
+            borderpad=0.2,
+            handlelength=1.6,
+            handletextpad=0.5,
+            columnspacing=1.2,
+        )
+        box = legend.get_window_extent()
+        if box.width * 72 / ax.figure.dpi <= room:
+            break
+    return box.height * 72 / ax.figure.dpi

@@ -1,0 +1,162 @@
+"""Luck or skill: one record against its chances, and every player against the rest."""
+
+import numpy as np
+import polars as pl
+from matplotlib.axes import Axes
+from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from goalmouth.analysis import inputs
+from goalmouth.analysis.distribution import goal_distribution as distribution_of
+from goalmouth.analysis.finishing import finishing
+from goalmouth.analysis.funnel import funnel_limits
+from goalmouth.data.dataset import Dataset, Wanted
+from goalmouth.data.names import counted
+from goalmouth.errors import DataError
+from goalmouth.plots import wording
+from goalmouth.plots.canvas import canvas, caption
+from goalmouth.plots.labels import name_points
+from goalmouth.plots.theme import (
+    BLUE,
+    FAINT,
+    GREY,
+    INK,
+    MOST_VECTOR_MARKS,
+    MUTED,
+    ORANGE,
+    PAPER,
+    SMALL,
+    dot,
+    themed,
+)
+
+_MOST_RANKED, _MOST_NAMED = 18, 8
+_TAIL = 0.025
+
+
+@themed()
+def chances(data: object, *, ax: Axes | None = None) -> Axes:
+    """A histogram of the shots' xG, with the goals picked out."""
+    data = inputs.scored(data)
+    goal, xg = data.shots["is_goal"].fill_null(False).to_numpy(), data.shots["xg"].to_numpy()
+    ax = canvas(ax)
+    bins = np.linspace(0, 1, 21).tolist()
+    ax.hist([xg[goal], xg[~goal]], bins, stacked=True, color=[ORANGE, BLUE], rwidth=0.9)
+    ax.set(xlim=(0, 1), xlabel="xG of the shot", ylabel="Shots")
+    ax.yaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+    key = [Patch(color=ORANGE, label="Goals"), Patch(color=BLUE, label="Other shots")] if goal.any() else []
+    subtitle = wording.sentences(wording.tally(data.shots), f"The median shot was worth {np.median(xg):.2f}")
+    return caption(ax, f"{wording.subject(data)}: the chances", subtitle, wording.source(data), key)
+
+
+@themed()
+def goal_distribution(data: object, *, ax: Axes | None = None) -> Axes:
+    """The goals that an average finisher would score from these shots, with the observed tail marked."""
+    data = inputs.scored(data)
+    inputs.need_outcomes(data.shots)
+    expected, scored = distribution_of(data.shots["xg"]), int(data.shots["is_goal"].sum())
+    low, high = expected.likely_range(0.999)
+    goals = np.arange(max(min(low, scored - 1), 0), min(max(high, scored + 1), len(data)) + 1)
+    ahead = scored >= expected.mean
+    tail = goals >= scored if ahead else goals <= scored
+    heights = expected.probabilities[goals]
+    ax = canvas(ax)
+    for part, colour in ((~tail, GREY), (tail, ORANGE)):
+        if len(goals) <= 80:
+            ax.bar(goals[part], heights[part], 0.86, color=colour)
+        else:
+            ax.fill_between(goals, heights * part, step="mid", color=colour, linewidth=0)
+    top = heights.max() * 1.16
+    ax.vlines(scored, 0, top * 0.93, color=ORANGE, linewidth=1.2, linestyle=":")
+    share = (scored - goals[0] + 0.5) / len(goals)
+    align = "left" if share < 0.1 else "right" if share > 0.9 else "center"
+    ax.text(scored, top * 0.945, f"Scored {scored:,}", color=ORANGE, weight="bold", ha=align)
+    ax.set(ylim=(0, top), xlim=(goals[0] - 0.6, goals[-1] + 0.6), xlabel="Goals from the same shots")
+    ax.xaxis.set_major_locator(MaxNLocator(12 if goals[-1] < 1000 else 6, integer=True, steps=[1, 2, 5, 10]))
+    ax.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    chance = expected.at_least(scored) if ahead else expected.at_most(scored)
+    tally = f"{scored:,} or more" if ahead else f"{scored:,} or fewer" if scored else "none"
+    verdict = f"Average finishing brings {tally} {wording.percent(chance)} of the time"
+    subtitle = wording.sentences(wording.tally(data.shots), verdict)
+    return caption(ax, f"{wording.subject(data)}: luck or skill?", subtitle, wording.source(data))
+
+
+@themed()
+def ranking(data: object, *, ax: Axes | None = None) -> Axes:
+    """The top scorers, ranked by the chance that an average player would score as many from their shots."""
+    data = inputs.scored(data)
+    scorers = finishing(data, min_goals=1, sort="goals").drop_nulls("id")
+    if scorers.height < 2:
+        raise DataError("A ranking needs at least two named players who scored.")
+    # Players level on goals are all in or all out, unless they are level at the very top.
+    above_cut = scorers.filter(pl.col("goals") > pl.col("goals").slice(_MOST_RANKED, 1).sum())
+    shown = (above_cut if above_cut.height > 1 else scorers.head(_MOST_RANKED)).sort("p_at_least", "name")
+    ax = canvas(ax, height=19 * shown.height + 10, grid="x")
+    rows = np.arange(shown.height)
+    bars = ax.barh(rows, shown["p_at_least"], 0.68, color=np.where(shown["goe"] > 0, ORANGE, GREY).tolist())
+    ax.bar_label(bars, list(map(wording.percent, shown["p_at_least"])), padding=4, size=SMALL)
+    ax.set_yticks(rows, list(map(wording.label, shown["name"])), color=INK)
+    for row, (goals, xg) in enumerate(shown.select("goals", "xg").iter_rows()):
+        ax.text(1.58, row, f"{goals} from {xg:.1f} xG", ha="right", va="center", size=SMALL, color=MUTED)
+    ax.set(xlim=(0, 1.58), ylim=(shown.height - 0.4, -0.6))
+    ax.set_xticks([0, 0.25, 0.5, 0.75, 1], ["0%", "25%", "50%", "75%", "100%"])
+    ax.spines["bottom"].set_bounds(0, 1)
+    subtitle = (
+        f"The chance that an average player scores as many from the same shots, for the {shown.height} top "
+        "scorers. The shorter the bar, the more surprising the tally."
+    )
+    key = [Patch(color=ORANGE, label="More goals than xG"), Patch(color=GREY, label="Fewer")]
+    return caption(ax, "Whose goals are hardest to put down to luck?", subtitle, wording.source(data), key)
+
+
+@themed()
+def funnel(data: object, player: Wanted = None, team: Wanted = None, *, ax: Axes | None = None) -> Axes:
+    """Every player's goals over expected against their xG, inside the limits of luck.
+
+    ``player`` and ``team`` choose whom to name, in place of the most surprising.
+    """
+    data = inputs.scored(data)
+    players = finishing(data).drop_nulls("id")
+    if players.height < 5:
+        raise DataError(f"A funnel compares five or more named players, and there are {players.height}.")
+    ax = canvas(ax, height=290)
+    totals = np.linspace(0, 1, 120) ** 2 * players["xg"].to_numpy().max() * 1.08
+    bands = []
+    for level, colour in ((0.998, "#F1F4F6"), (1 - 2 * _TAIL, FAINT)):
+        limits = funnel_limits(data.shots["xg"].to_numpy(), totals, level)
+        name = f"{level * 100:g}% of luck"
+        bands.append(ax.fill_between(totals, *limits, color=colour, linewidth=0, zorder=0, label=name))
+    ax.grid(False)
+    ax.axhline(0, color=MUTED, linewidth=0.8, zorder=1)
+    hot, cold = pl.col("p_at_least") < _TAIL, pl.col("p_at_most") < _TAIL
+    for who, colour, marker, size in (
+        (~hot & ~cold, GREY, "o", 20),
+        (hot, ORANGE, "^", 48),
+        (cold, BLUE, "v", 48),
+    ):
+        some = players.filter(who)
+        marks = ax.scatter(some["xg"], some["goe"], size, colour, marker=marker, linewidths=0.4, zorder=3)
+        marks.set(edgecolor=PAPER, clip_on=False, rasterized=some.height > MOST_VECTOR_MARKS)
+    named = _worth_naming(data, players, player, team)
+    if player or team:
+        ax.scatter(named["xg"], named["goe"], 90, facecolors="none", edgecolors=INK, zorder=4, clip_on=False)
+    ax.set(xlim=(0, totals[-1]), xlabel="xG", ylabel="Goals less xG")
+    outside = players.filter(hot | cold).height
+    subtitle = (
+        f"{outside:,} of {counted(players.height, 'player')} strayed further from their xG than 95% of average "
+        f"finishers would. Luck alone would put up to {players.height * 2 * _TAIL:,.0f} there."
+    )
+    key = [dot("Well above xG", ORANGE, marker="^"), dot("Well below", BLUE, marker="v"), *bands[::-1]]
+    caption(ax, "Who stands out from luck?", subtitle, wording.source(data), key)
+    labels = [(xg, goe, wording.label(name)) for xg, goe, name in named.select("xg", "goe", "name").rows()]
+    name_points(ax, labels, players.select("xg", "goe").to_numpy())
+    return ax
+
+
+def _worth_naming(data: Dataset, players: pl.DataFrame, player: Wanted, team: Wanted) -> pl.DataFrame:
+    if player or team:
+        chosen = data.filter(team=team, player=player).shots.select("provider", id="player_id")
+        return players.join(chosen, on=["provider", "id"], how="semi").top_k(_MOST_NAMED, by="xg")
+    ends = [players.head(4), players.tail(2), players.top_k(2, by="xg")]
+    return pl.concat(ends).unique(["provider", "id"], maintain_order=True)

@@ -1,0 +1,73 @@
+"""One shot, with everyone who stood near it."""
+
+import polars as pl
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from goalmouth.analysis import inputs
+from goalmouth.data import names
+from goalmouth.data.pitch import CENTRE_Y, LEFT_POST_Y, PITCH_LENGTH, RIGHT_POST_Y
+from goalmouth.errors import DataError
+from goalmouth.plots import wording
+from goalmouth.plots.canvas import caption
+from goalmouth.plots.pitch import attacking_end
+from goalmouth.plots.theme import BLUE, GREEN, INK, MUTED, ORANGE, PAPER, YELLOW, dot, themed
+
+
+@themed()
+def freeze_frame(data: object, shot: str | int | None = None, *, ax: Axes | None = None) -> Axes:
+    """The players as the ball was struck, the cone from the ball to the posts, and each model's xG.
+
+    Args:
+        shot: A ``shot_id``. Without one, the best chance that has a freeze frame, penalties aside.
+    """
+    data = inputs.scored(data)
+    row = _chosen(data.shots, shot)
+    x, y, frame = row["x"], row["y"], row["freeze_frame"] or []
+    outfield = [each for each in frame if each["teammate"] or each["position"] != "keeper"]
+    keeper = [] if row["keeper_x"] is None else [{"x": row["keeper_x"], "y": row["keeper_y"]}]
+    groups = [
+        ("Shooter", [row], BLUE, "*", 19),
+        ("Team-mate", [each for each in outfield if each["teammate"]], BLUE, "o", 10),
+        ("Defender", [each for each in outfield if not each["teammate"]], ORANGE, "s", 9),
+        ("Keeper", keeper, GREEN, "D", 9),
+    ]
+    everyone = [row, *frame, *keeper]
+    half_width = max(22, *(abs(each["y"] - CENTRE_Y) + 1 for each in everyone))
+    ax = attacking_end(ax, min(83, *(each["x"] - 1 for each in everyone)), half_width)
+    cone = [y, LEFT_POST_Y, RIGHT_POST_Y], [x, PITCH_LENGTH, PITCH_LENGTH]
+    ax.fill(*cone, color=YELLOW, alpha=0.25, linewidth=0)
+    key = []
+    for name, players, colour, marker, size in groups:
+        if players:
+            across, up = ([each[axis] for each in players] for axis in "yx")
+            ax.plot(across, up, marker, ms=size, mfc=colour, mec=PAPER, zorder=5 if marker == "*" else 4)
+            key.append(dot(name, colour, size=size * 0.75, marker=marker))
+    if row["end_x"] is not None and row["end_y"] is not None:
+        ax.plot([y, row["end_y"]], [x, row["end_x"]], "--", color=INK, linewidth=1.1, zorder=3)
+        key.append(Line2D([], [], ls="--", color=MUTED, linewidth=1.1, label="Shot"))
+
+    values = f"{row['xg']:.2f} xG"
+    if data.model != "provider" and row["provider_xg"] is not None:
+        values = f"Goalmouth gives it {values}, and the source {row['provider_xg']:.2f}"
+    how = ", ".join(row[name].replace("_", " ") for name in ("body_part", "outcome") if row[name])
+    when = None if row["minute"] is None else f"minute {row['minute'] + (row['second'] is not None)}"
+    against = row["opponent"] and f"against {row['opponent']}"
+    title = " ".join(filter(None, [row["player"] or row["team"] or "A shot", against]))
+    subtitle = wording.sentences(", ".join(filter(None, [when, how])).capitalize(), values)
+    return caption(ax, title, subtitle, wording.source(data), key)
+
+
+def _chosen(shots: pl.DataFrame, shot: str | int | None) -> wording.Row:
+    if shot is not None:
+        shots = shots.filter(pl.col("shot_id") == str(shot))
+        if shots.height != 1:
+            raise DataError(
+                f"{names.counted(shots.height, 'shot')} have the id '{shot}'. `goalmouth shots` lists the "
+                "ids, and --match narrows them to one match."
+            )
+    seen = shots.filter(pl.col("freeze_frame").is_not_null() | pl.col("keeper_x").is_not_null())
+    if seen.is_empty():
+        raise DataError("No shot here has a freeze frame or a keeper's position to draw.")
+    order = [pl.col("shot_type").ne_missing("penalty"), pl.col("freeze_frame").is_not_null(), pl.col("xg")]
+    return seen.top_k(1, by=order).row(0, named=True)

@@ -1,0 +1,46 @@
+"""Pitch markings in Goalmouth's metres."""
+
+from matplotlib.axes import Axes
+
+from goalmouth.data.pitch import CENTRE_Y, PITCH_LENGTH, PITCH_WIDTH
+from goalmouth.plots.canvas import canvas
+from goalmouth.plots.theme import GREY, PAPER
+
+_EDGE = 1.5
+
+
+def attacking_end(ax: Axes | None, nearest_x: float, half_width: float = CENTRE_Y) -> Axes:
+    """The pitch from ``nearest_x`` on, with the goal at the top. Draw on it at ``(y, x)``.
+
+    The horizontal axis runs backwards, which puts the attacker's left on the reader's left.
+    """
+    ax = _marked(ax, upright=True)
+    ax.set_xlim(CENTRE_Y + half_width + _EDGE, CENTRE_Y - half_width - _EDGE)
+    ax.set_ylim(nearest_x - _EDGE, PITCH_LENGTH + 2.5)
+    return ax
+
+
+def whole_pitch(ax: Axes | None) -> Axes:
+    """The pitch from the side. Draw on it at ``(x, y)``."""
+    ax = _marked(ax, upright=False)
+    ax.set(xlim=(-2.5, PITCH_LENGTH + 2.5), ylim=(-_EDGE, PITCH_WIDTH + _EDGE))
+    return ax
+
+
+def _marked(ax: Axes | None, *, upright: bool) -> Axes:
+    from mplsoccer import Pitch, VerticalPitch
+
+    ax = canvas(ax, grid="")
+    (VerticalPitch if upright else Pitch)(
+        pitch_type="custom",
+        pitch_length=PITCH_LENGTH,
+        pitch_width=PITCH_WIDTH,
+        pitch_color=PAPER,
+        line_color=GREY,
+        linewidth=0.9,
+        line_zorder=1.5,
+        goal_type="box",
+    ).draw(ax=ax)
+    ax.set_axis_off()
+    ax.set_aspect("equal")
+    return ax

@@ -1,0 +1,108 @@
+"""Shots on the pitch and in the goal mouth."""
+
+import numpy as np
+import polars as pl
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from goalmouth.analysis import inputs, places
+from goalmouth.analysis.timeline import only_match
+from goalmouth.data.names import counted
+from goalmouth.data.pitch import GOAL_HEIGHT, GOAL_WIDTH, PITCH_LENGTH, PITCH_WIDTH
+from goalmouth.plots import wording
+from goalmouth.plots.canvas import canvas, caption
+from goalmouth.plots.pitch import attacking_end, whole_pitch
+from goalmouth.plots.theme import BLUE, FAINT, GREY, INK, MOST_VECTOR_MARKS, MUTED, ORANGE, PAPER, dot, themed
+
+
+@themed()
+def shot_map(data: object, *, ax: Axes | None = None) -> Axes:
+    """Every shot where it was taken, with an area in proportion to its xG."""
+    data = inputs.scored(data)
+    shots = places.located(data.shots)
+    ax = attacking_end(ax, min(shots.select(pl.min("x")).item() - 1, 70))
+    area = _area(shots.height)
+    _bubbles(ax, shots.with_columns(across="y", up="x"), area, ORANGE, BLUE)
+    kinds = [dot("Goal", ORANGE), dot("No goal", BLUE, filled=False)]
+    if shots["is_goal"].has_nulls():
+        kinds = [kinds[0], dot("Other shot", BLUE, filled=False)] if shots["is_goal"].any() else []
+    unplaced = len(data) - shots.height
+    note = f"Not drawn: {counted(unplaced, 'shot')} with no position" if unplaced else None
+    subtitle = wording.sentences(wording.tally(data.shots), note)
+    return caption(ax, wording.subject(data), subtitle, wording.source(data), [*kinds, *_sizes(area)])
+
+
+@themed()
+def match_map(data: object, *, ax: Axes | None = None) -> Axes:
+    """Both teams' shots in one match. The home side attacks the goal on the right."""
+    data = inputs.scored(data)
+    match = only_match(data).row(0, named=True)
+    shots, area = places.located(data.shots), 380
+    ax = whole_pitch(ax)
+    at_home = pl.col("team_id") == match["home_id"]
+    turned = {"across": PITCH_LENGTH - pl.col("x"), "up": PITCH_WIDTH - pl.col("y")}
+    _bubbles(ax, shots.filter(at_home).with_columns(across="x", up="y"), area, BLUE, BLUE)
+    _bubbles(ax, shots.filter(~at_home).with_columns(**turned), area, ORANGE, ORANGE)
+    for end, colour, x in (("home", BLUE, 0.75), ("away", ORANGE, 0.25)):
+        figures = f"{counted(match[f'{end}_shots'], 'shot')}, {match[f'{end}_xg']:.2f} xG"
+        for text, y, weight in ((wording.label(match[end]), 72.6, "bold"), (figures, 69.3, "normal")):
+            ax.text(x * PITCH_LENGTH, y, text, color=colour, ha="center", weight=weight)
+    ax.set_ylim(top=76)
+    kinds = [dot("Goal", MUTED), dot("No goal", MUTED, filled=False)] if shots["is_goal"].any() else []
+    own_goals = data.matches["own_goals"].list.len().sum()
+    note = f"Not drawn: {counted(own_goals, 'own goal')}" if own_goals else None
+    subtitle = wording.sentences("Each team's shots, at the goal that it attacked", note)
+    return caption(ax, wording.score_line(match), subtitle, wording.source(data), [*kinds, *_sizes(area)])
+
+
+@themed()
+def goal_mouth(data: object, *, ax: Axes | None = None) -> Axes:
+    """Where shots on target were heading, as the shooter sees the goal.
+
+    For one keeper, pass ``data.filter(player=name, side="against")``.
+    """
+    data = inputs.scored(data)
+    shots, post = places.goal_mouth_points(data), GOAL_WIDTH / 2
+    keeper = None if wording.sole(data.shots, "player") else wording.sole(data.shots, "keeper")
+    defence = keeper or (None if wording.sole(data.shots, "team") else wording.sole(data.shots, "opponent"))
+    measure = "xG" if shots["post_shot_xg"].has_nulls() else "post-shot xG"
+    shots = shots.with_columns(xg="xg" if measure == "xG" else "post_shot_xg")
+    ax = canvas(ax, grid="")
+    ax.vlines(np.linspace(-post, post, 25), 0, GOAL_HEIGHT, color=FAINT, linewidth=0.7, zorder=0)
+    ax.hlines(np.linspace(0, GOAL_HEIGHT, 9), -post, post, color=FAINT, linewidth=0.7, zorder=0)
+    side, bar = post + 0.06, GOAL_HEIGHT + 0.06
+    ax.plot([-side, -side, side, side], [0, bar, bar, 0], color=INK, linewidth=4, solid_capstyle="butt")
+    ax.axhline(0, color=GREY, linewidth=1, zorder=1)
+    ax.set(xlim=(-post - 0.3, post + 0.3), ylim=(-0.25, GOAL_HEIGHT + 0.25), aspect="equal")
+    ax.set_axis_off()
+    area = _area(shots.height) * 0.7
+    _bubbles(ax, shots, area, ORANGE, BLUE)
+    subtitle = (
+        f"{counted(int(shots['is_goal'].sum()), 'goal')} from {counted(shots.height, 'shot')} on target, "
+        f"worth {shots['xg'].sum():.1f} {measure}. The goal is seen from the shooter's side."
+    )
+    title = f"{defence}: shots faced" if defence else f"{wording.subject(data)}: shots on target"
+    key = [dot("Goal", ORANGE), dot("Saved", BLUE, filled=False), *_sizes(area, measure)]
+    return caption(ax, title, subtitle, wording.source(data), key)
+
+
+def _area(shots: int) -> float:
+    """The area, in square points, of a certain goal. Crowded maps get smaller marks."""
+    return float(np.clip(520 * (60 / shots) ** 0.45, 40, 520))
+
+
+def _bubbles(ax: Axes, shots: pl.DataFrame, area: float, goal: str, miss: str) -> None:
+    thin = min(area / 400, 1)
+    styles = {
+        False: {"facecolors": [(miss, 0.08)], "edgecolors": [(miss, 0.45 + 0.4 * thin)], "zorder": 3},
+        True: {"facecolors": [(goal, 0.85)], "edgecolors": PAPER, "zorder": 4},
+    }
+    for scored, style in styles.items():
+        some = shots.filter(pl.col("is_goal").fill_null(False) == scored).sort("xg", descending=True)
+        marks = ax.scatter(some["across"], some["up"], s=some["xg"] * area, linewidths=0.25 + 0.65 * thin)
+        marks.set(rasterized=shots.height > MOST_VECTOR_MARKS, **style)
+
+
+def _sizes(area: float, measure: str = "xG") -> list[Line2D]:
+    labels = {0.05: "0.05", 0.2: "0.2", 0.5: f"0.5 {measure}"}
+    return [dot(text, MUTED, size=(xg * area) ** 0.5, filled=False) for xg, text in labels.items()]

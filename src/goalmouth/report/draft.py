@@ -1,0 +1,66 @@
+"""A report as it is put together: findings, then sections of charts and tables."""
+
+import base64
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+import polars as pl
+from matplotlib.axes import Axes
+
+from goalmouth.errors import DataError
+from goalmouth.plots.canvas import figure_of
+from goalmouth.plots.saving import drawing_for, rendered
+from goalmouth.report.tables import Table, table_of
+
+
+@dataclass(frozen=True)
+class Chart:
+    description: str
+    address: str
+    width: int
+    height: int
+
+
+@dataclass
+class Section:
+    heading: str
+    charts: list[Chart] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
+
+    @property
+    def filled(self) -> bool:
+        return bool(self.charts or self.tables)
+
+
+@dataclass
+class Draft:
+    """Whatever the data cannot support is listed in ``left_out``, under the reason that the analysis gave."""
+
+    kind: str
+    title: str
+    setting: str
+    figures: dict[str, str] = field(default_factory=dict)
+    findings: list[str] = field(default_factory=list)
+    sections: list[Section] = field(default_factory=list)
+    left_out: dict[str, list[str]] = field(default_factory=dict)
+
+    def section(self, heading: str) -> None:
+        self.sections.append(Section(heading))
+
+    @contextmanager
+    def attempt(self, part: str) -> Iterator[None]:
+        try:
+            yield
+        except DataError as reason:
+            self.left_out.setdefault(str(reason), []).append(part)
+
+    def chart(self, draw: Callable[..., Axes], *arguments: object, **options: object) -> None:
+        with self.attempt(f"the {draw.__name__.replace('_', ' ')} chart"), drawing_for("svg"):
+            ax = draw(*arguments, **options)
+            address = "data:image/svg+xml;base64," + base64.b64encode(rendered(ax, "svg", 150)).decode()
+            width, height = figure_of(ax).get_size_inches() * 96
+            self.sections[-1].charts.append(Chart(str(ax.get_label()), address, round(width), round(height)))
+
+    def table(self, heading: str, rows: pl.DataFrame, columns: list[str]) -> None:
+        self.sections[-1].tables.append(table_of(heading, rows, columns))

@@ -1,0 +1,62 @@
+"""`write_report`: from scored shots to one HTML file."""
+
+import base64
+import hashlib
+from pathlib import Path
+
+import jinja2
+
+from goalmouth.analysis import inputs
+from goalmouth.data.dataset import Wanted
+from goalmouth.errors import WriteError
+from goalmouth.files import StrPath, replacing
+from goalmouth.plots.wording import model_credit
+from goalmouth.report.kinds import compose
+
+_TEMPLATES = Path(__file__).parent / "templates"
+
+
+def write_report(
+    data: object,
+    path: StrPath,
+    *,
+    team: Wanted = None,
+    player: Wanted = None,
+    match: Wanted = None,
+    seed: int = 0,
+) -> None:
+    """Write a report that opens offline: on one player, match or team if one is named, or else on everything.
+
+    Args:
+        data: Scored shots. Name the team or player here rather than filtering first, so that the report can
+            set them against the rest.
+        path: Ends in ``.html``. The file is written whole or not at all.
+        seed: For the replays of a league season.
+    """
+    check_name(path)
+    data = inputs.scored(data).filter(match=match)
+    script, style = ((_TEMPLATES / name).read_text(encoding="utf-8") for name in ("sort.js", "report.css"))
+    pages = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    page = pages.get_template("report.html").render(
+        report=compose(data, team, player, seed),
+        providers=set(data.shots["provider"].unique()),
+        credit=data.credit,
+        model=model_credit(data.model),
+        style=style,
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+    with replacing(path) as draft:
+        draft.write_text(page, encoding="utf-8")
+
+
+def check_name(path: StrPath) -> None:
+    """Refuse a name that a browser would not open, before any work is done."""
+    if Path(path).suffix.lower() not in (".html", ".htm"):
+        raise WriteError(f"{path}: end a report's name with .html.")
