@@ -21,8 +21,10 @@ if TYPE_CHECKING:
     from goalmouth.data.simulation import demo as demo
     from goalmouth.errors import GoalmouthError as GoalmouthError
     from goalmouth.evaluation.comparison import compare as compare
+    from goalmouth.evaluation.comparison import trial as trial
     from goalmouth.evaluation.explanation import explain as explain
     from goalmouth.evaluation.importance import importance as importance
+    from goalmouth.evaluation.importance import rules as rules
     from goalmouth.evaluation.probes import probe as probe
     from goalmouth.feature.table import features as features
     from goalmouth.models.adaptation import fine_tune as fine_tune
@@ -55,6 +57,8 @@ _HOMES = {
     "matches": "analysis.matches",
     "ranked_shots": "analysis.finishing",
     "probe": "evaluation.probes",
+    "rules": "evaluation.importance",
+    "trial": "evaluation.comparison",
     "read": "readers.sources",
     "recalibrate": "models.adaptation",
     "replay": "analysis.replay",

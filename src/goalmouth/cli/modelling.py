@@ -1,5 +1,252 @@
 """Commands that train, compare and question models."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
 import typer
+from typer import Option
+
+import goalmouth as gm
+from goalmouth.cli.options import Many, ModelName, Output, Seed, Source, with_source
+from goalmouth.cli.printing import notify, show
+from goalmouth.errors import GoalmouthError
 
 commands = typer.Typer()
+
+_KINDS = "binned, logistic, forest, boosted, sequence, graph or ensemble"
+ModelFile = Annotated[Path, Option("--output", "-o", help="The model file to write, such as mine.gmx.")]
+Bins = Annotated[Many, Option("--bin", help="binned: a column to bin by, coarsest first. Repeat for more.")]
+Raw = Annotated[bool, Option("--raw", help="binned: plain averages, not shrunk to the parent bin.")]
+Votes = Annotated[bool, Option("--votes", help="forest: xG is the share of trees that vote goal.")]
+NoMirror = Annotated[bool, Option("--no-mirror", help="graph: let left and right differ.")]
+Members = Annotated[Many, Option("--member", help="ensemble: a kind to include. Repeat for more.")]
+
+
+def _options(bins: Many, raw: bool, votes: bool, no_mirror: bool, members: Many) -> dict[str, Any]:
+    given = {
+        "by": bins and [name for each in bins for name in each.split(",")],
+        "raw": raw,
+        "votes": votes,
+        "members": members,
+    }
+    return {name: value for name, value in given.items() if value} | ({"mirror": False} if no_mirror else {})
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[str], None]]:
+    from rich.console import Console
+    from rich.text import Text
+
+    with Console(stderr=True).status("Training") as status:
+        yield lambda text: status.update(Text(f"Training: {text}"))
+
+
+def _save(model: "gm.Model", output: Path) -> None:
+    model.save(output)
+    notify(f"Wrote {output}: a {model.manifest.kind} model, fitted on {model.manifest.shots:,} shots.")
+    if scores := model.manifest.held_out:
+        auc = "unknown" if scores.auc is None else f"{scores.auc:.3f}"
+        notify(
+            f"On {scores.shots:,} shots ({scores.method}): log loss {scores.log_loss:.4f}, Brier {scores.brier:.4f}, AUC {auc}."
+        )
+
+
+def _check_name(output: Path) -> None:
+    if output.exists() and output.suffix.lower() != ".gmx":
+        raise GoalmouthError(
+            f"{output} exists and is not a .gmx model file, so it is left alone. Choose another name."
+        )
+
+
+@commands.command()
+@with_source
+def train(
+    source: Source,
+    output: ModelFile,
+    kind: Annotated[str, Option(help=f"One of {_KINDS}.")] = "boosted",
+    seed: Seed = 0,
+    bins: Bins = None,
+    raw: Raw = False,
+    votes: Votes = False,
+    no_mirror: NoMirror = False,
+    members: Members = None,
+) -> None:
+    """Fit a model to your shots, and save it."""
+    _check_name(output)
+    data = source.read()
+    with _progress() as report:
+        model = gm.train(
+            data, kind, seed=seed, report=report, **_options(bins, raw, votes, no_mirror, members)
+        )
+    _save(model, output)
+    if kind == "binned":
+        show(model.bins())
+
+
+@commands.command()
+@with_source
+def adapt(
+    source: Source,
+    output: ModelFile,
+    model: ModelName = "default",
+    fine_tune: Annotated[bool, Option("--fine-tune", help="Train its networks further as well.")] = False,
+    seed: Seed = 0,
+) -> None:
+    """Recalibrate a model on a few hundred shots of your own league."""
+    _check_name(output)
+    data = source.read()
+    with _progress() as report:
+        adapted = (
+            gm.fine_tune(data, model, seed=seed, report=report) if fine_tune else gm.recalibrate(data, model)
+        )
+    _save(adapted, output)
+
+
+@commands.command()
+@with_source
+def compare(
+    source: Source,
+    kind: Annotated[Many, Option(help=f"A kind to train: {_KINDS}. Repeat for more.")] = None,
+    model: Annotated[Many, Option(help="A shipped model or model file to judge. Repeat for more.")] = None,
+    split: Annotated[
+        Literal["folds", "holdout", "season"], Option(help="holdout is 70/20/10 by match.")
+    ] = "folds",
+    folds: Annotated[int, Option(min=2, max=50, help="How many folds.")] = 5,
+    by: Annotated[
+        Literal["competition", "season", "gender", "body_part", "shot_type", "provider"] | None,
+        Option(help="Break the figures down."),
+    ] = None,
+    view: Annotated[
+        Literal["accuracy", "correlations", "disagreements"], Option("--show", help="Which table.")
+    ] = "accuracy",
+    seed: Seed = 0,
+    bins: Bins = None,
+    raw: Raw = False,
+    votes: Votes = False,
+    no_mirror: NoMirror = False,
+    members: Members = None,
+    output: Output = None,
+) -> None:
+    """Judge models on held-out matches, beside the provider's xG."""
+    data, options = source.read(), _options(bins, raw, votes, no_mirror, members)
+    with _progress() as report:
+        trial = gm.trial(
+            data, kind or (), model or (), split=split, folds=folds, seed=seed, report=report, options=options
+        )
+    notify(*trial.notices)
+    if view == "accuracy":
+        brief = [
+            "model",
+            "shots",
+            "log_loss",
+            "brier",
+            "auc",
+            "xg_over_goals",
+            "log_loss_gap",
+            "log_loss_low",
+            "log_loss_high",
+        ]
+        show(trial.table(by), output, brief=[by, *brief] if by else brief, digits=4)
+    else:
+        show(trial.correlations() if view == "correlations" else trial.disagreements(), output)
+
+
+@commands.command()
+@with_source
+def explain(source: Source, model: ModelName = "default", output: Output = None) -> None:
+    """Split each shot's xG into position, technique, assist, keeper and defenders."""
+    brief = ["player", "average", "position", "technique", "assist", "keeper", "defenders", "xg"]
+    show(gm.explain(source.read(), model), output, brief=brief)
+
+
+@commands.command()
+@with_source
+def features(source: Source, output: Output = None) -> None:
+    """Export every feature of every shot."""
+    brief = ["player", "is_goal", "body_part", "distance", "goal_angle", "defenders_in_cone", "open_share"]
+    show(gm.features(source.read()), output, brief=brief)
+
+
+@commands.command()
+@with_source
+def importance(
+    source: Source,
+    model: ModelName = "default",
+    kind: Annotated[str | None, Option(help="Train this kind afresh, in place of --model.")] = None,
+    seed: Seed = 0,
+    output: Output = None,
+) -> None:
+    """Show which inputs a model relies on, by shuffling them."""
+    table = gm.importance(source.read(), model, kind=kind, seed=seed)
+    show(table, output, brief=["input", "log_loss_rise", "spread"], digits=4)
+
+
+@commands.command()
+@with_source
+def rules(source: Source, leaves: Annotated[int, Option(min=2, max=64, help="How many rules.")] = 8) -> None:
+    """Print one small decision tree as IF/THEN rules."""
+    print(*gm.rules(source.read(), leaves), sep="\n")
+
+
+def _point(text: str) -> tuple[float, float]:
+    try:
+        x, y = map(float, text.split(","))
+    except ValueError:
+        raise GoalmouthError(
+            f"'{text}' is not a place. Write x,y in metres, such as 94,34 for the penalty spot."
+        ) from None
+    return x, y
+
+
+@commands.command()
+def probe(
+    at: Annotated[
+        str | None, Option(metavar="X,Y", help="The shot, in metres; the goal is at 105,34.")
+    ] = None,
+    keeper: Annotated[str | None, Option(metavar="X,Y", help="The keeper's place.")] = None,
+    defender: Annotated[Many, Option(metavar="X,Y", help="A defender's place. Repeat for more.")] = None,
+    no_defenders: Annotated[
+        bool, Option("--no-defenders", help="There are none, as against unknown.")
+    ] = False,
+    body_part: Annotated[str, Option(help="left_foot, right_foot, head or other.")] = "right_foot",
+    shot_type: Annotated[str, Option(help="open_play, free_kick or penalty.")] = "open_play",
+    technique: Annotated[str | None, Option(help="normal, volley, lob, ...")] = None,
+    assist: Annotated[str | None, Option(help="pass, cross, cut_back, through_ball, ...")] = None,
+    sweep: Annotated[
+        Literal["angle", "distance", "surface"] | None, Option(help="Many shots in place of one.")
+    ] = None,
+    model: ModelName = "default",
+    output: Output = None,
+) -> None:
+    """Give the xG of a shot that you describe, or of a sweep of shots."""
+    import polars as pl
+
+    from goalmouth.evaluation import probes
+
+    if at and not sweep:
+        x, y = _point(at)
+        defenders = [_point(each) for each in defender or ()] if defender or no_defenders else None
+        facts: dict[str, Any] = {
+            "body_part": body_part,
+            "shot_type": shot_type,
+            "technique": technique,
+            "assist_type": assist,
+        }
+        xg = probes.probe(
+            x,
+            y,
+            model=model,
+            keeper=_point(keeper) if keeper else None,
+            defenders=defenders,
+            assisted=True if assist else None,
+            **facts,
+        )
+        show(pl.DataFrame({"x": x, "y": y, "body_part": body_part, "xg": xg}), output)
+    elif sweep == "surface" and not at:
+        show(probes.surface(model, body_part=body_part), output)
+    elif sweep and not at:
+        show(probes.angle_sweep(model) if sweep == "angle" else probes.distance_sweep(model), output)
+    else:
+        raise GoalmouthError("Describe one shot, as in --at 94,34 --keeper 104,34, or choose a --sweep.")

@@ -68,7 +68,9 @@ def forget(shots: pl.DataFrame, groups: Iterable[str]) -> pl.DataFrame:
     return shots.with_columns(shots[name].clear(shots.height) for group in groups for name in GROUPS[group])
 
 
-def forget_at_random(shots: pl.DataFrame, rng: np.random.Generator) -> pl.DataFrame:
+def forget_at_random(
+    shots: pl.DataFrame, rng: np.random.Generator, *, keep_frames: bool = False
+) -> pl.DataFrame:
     """Each shot as some poorer source might have recorded it."""
     count = shots.height
     # Rates near 0 and 1 are the most useful: real sources tend to have nearly all of it, or nearly none.
@@ -81,7 +83,7 @@ def forget_at_random(shots: pl.DataFrame, rng: np.random.Generator) -> pl.DataFr
     lost["assist_kind"] |= lost["assisted"]
     lost["trace"] |= lost["assist_kind"] | (rng.random(count) < 0.3)
     lost["timing"] |= lost["trace"]
-    lost["frame"] |= frame
+    lost["frame"] = (lost["frame"] | frame) & (not keep_frames)
     # A frame without its keeper means that the keeper was out of sight, which is not the same as unknown.
     lost["keeper"] = lost["frame"] & (rng.random(count) < 0.75)
     return shots.with_columns(

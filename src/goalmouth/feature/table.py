@@ -50,6 +50,7 @@ def _batch(shots: pl.DataFrame) -> pl.DataFrame:
         strike.known.select(_KEPT_AS_THEY_ARE)
         .hstack(pl.DataFrame(numbers, nan_to_null=True).cast(pl.Float64))
         .with_columns(
-            zone=zone(strike.ball), zone_sequence=pl.when(count.is_not_null()).then(passes.list.head(count.fill_null(0)))
+            zone=zone(strike.ball),
+            zone_sequence=pl.when(count.is_not_null()).then(passes.list.head(count.fill_null(0))),
         )
     )

@@ -16,6 +16,8 @@ from goalmouth.models.protocol import Fitted
 FORMAT_VERSION = 1
 MAX_UNPACKED_BYTES = 500_000_000
 MAX_MANIFEST_BYTES = 50_000_000
+# Stands in `Manifest.trained_on` for shots that had no match id.
+UNIDENTIFIED = ""
 _MANIFEST = "manifest.json"
 
 

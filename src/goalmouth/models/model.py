@@ -12,10 +12,10 @@ from goalmouth.data import schema
 from goalmouth.data.dataset import Dataset
 from goalmouth.errors import ModelError
 from goalmouth.feature.detail import forget_penalty_frames
-from goalmouth.feature.strike import BATCH, Floats
+from goalmouth.feature.strike import BATCH, Flags, Floats
 from goalmouth.files import StrPath
 from goalmouth.models.calibration import calibrated
-from goalmouth.models.file import Manifest, write_model
+from goalmouth.models.file import UNIDENTIFIED, Manifest, write_model
 from goalmouth.models.protocol import Fitted, Scorer
 from goalmouth.models.regression import LEAST_XG, expit
 
@@ -63,6 +63,14 @@ class Model:
                 batches = (shots if rows.all() else shots.filter(rows)).iter_slices(BATCH)
                 log_odds[rows] = np.concatenate([getattr(self, role)(batch) for batch in batches])
         return log_odds
+
+    def has_seen(self, shots: pl.DataFrame) -> Flags:
+        """Which shots are, or for want of a match id may be, from matches that the model learned from."""
+        match = pl.col("match_id").fill_null(UNIDENTIFIED)
+        seen = [
+            pl.col("provider").eq(name) & match.is_in(ids) for name, ids in self.manifest.trained_on.items()
+        ]
+        return shots.select(pl.any_horizontal(match.is_null(), *seen)).to_series().to_numpy()
 
     def save(self, path: StrPath) -> None:
         """Write the model file, by convention ``NAME.gmx``."""

@@ -13,7 +13,7 @@ from goalmouth.errors import ModelError
 from goalmouth.feature.strike import Flags, Floats
 
 KINDS = ("binned", "logistic", "forest", "boosted", "sequence", "graph", "ensemble")
-# Fitted by `goalmouth.models.recipes`, not by `train`.
+# The kind of the shipped models, which have recipes of their own and are not made by `train`.
 _SHIPPED_KIND = "layered"
 
 Arrays = dict[str, NDArray[Any]]

@@ -15,7 +15,7 @@ from goalmouth.errors import DataError, ModelError
 from goalmouth.feature.detail import forget
 from goalmouth.feature.strike import Flags
 from goalmouth.models.accuracy import held_out
-from goalmouth.models.file import Manifest
+from goalmouth.models.file import UNIDENTIFIED, Manifest
 from goalmouth.models.kinds import logistic
 from goalmouth.models.model import Model
 from goalmouth.models.protocol import Lesson, kind_named
@@ -137,7 +137,11 @@ def penalty_rate(
 
 def describe(shots: pl.DataFrame, kind: str, seed: int, **facts: Any) -> Manifest:
     """The manifest of a model that learned from these shots."""
-    ids = shots.group_by("provider").agg(pl.col("match_id").drop_nulls().unique().sort()).sort("provider")
+    ids = (
+        shots.group_by("provider")
+        .agg(pl.col("match_id").fill_null(UNIDENTIFIED).unique().sort())
+        .sort("provider")
+    )
     credits = [schema.CREDITS.get(provider, provider) for provider in ids["provider"]]
     average = shots.select(pl.col("is_goal").filter(pl.col("shot_type").ne_missing("penalty")).mean()).item()
     return Manifest(

@@ -1,22 +1,23 @@
 """Gradient-boosted trees from LightGBM, on every smooth feature."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from goalmouth.errors import needs_extra
+from goalmouth.errors import DataError, needs_extra
 from goalmouth.feature.matrix import smooth_features
 from goalmouth.feature.strike import Floats, Strike
 from goalmouth.models.inputs import Scaling, from_either_side, learn_scaling, scaled
 from goalmouth.models.protocol import Fitted, Lesson, Scorer
+from goalmouth.models.regression import logit
 from goalmouth.models.trees import LEAF, Tree, pack, summed
 
 SETTINGS = {
-    "objective": "binary",
+    "objective": "cross_entropy",
     "learning_rate": 0.03,
     "num_leaves": 12,
     "extra_trees": True,
-    "min_data_in_leaf": 40,
     "feature_fraction": 0.4,
     "bagging_fraction": 0.8,
     "bagging_freq": 1,
@@ -31,26 +32,32 @@ MOST_ROUNDS, PATIENCE = 2000, 150
 
 def fit(lesson: Lesson) -> tuple[Fitted, Floats]:
     """Stop early on the validation matches, then boost for that many rounds on everything."""
+    trial = learn(lesson, MOST_ROUNDS)
+    whole = learn(replace(lesson, validation=np.zeros_like(lesson.validation)), len(trial.arrays["size"]))
+    return whole, scorer(trial)(lesson.shots.filter(lesson.validation))
+
+
+def learn(lesson: Lesson, rounds: int, standout_log_odds: float = 0.0) -> Fitted:
+    """``standout_log_odds`` is credited to the lesson's standouts, so that the trees need not explain it."""
     with needs_extra("train"):
         import lightgbm
 
     features = smooth_features(Strike.from_the_left(lesson.shots))
     scaling = learn_scaling({name: values[~lesson.validation] for name, values in features.items()}, features)
-    inputs, settings = scaled(features, scaling), SETTINGS | {"seed": lesson.seed}
-    taught, checked = (
-        lightgbm.Dataset(inputs[rows], lesson.goals[rows]) for rows in (~lesson.validation, lesson.validation)
+    if not scaling["features"]:
+        raise DataError("All the shots are alike, so there is nothing for trees to learn from.")
+    inputs, usual = scaled(features, scaling), float(logit(lesson.goals[~lesson.validation].mean()))
+    start = usual + standout_log_odds * lesson.standouts
+    taught, *checked = (
+        lightgbm.Dataset(inputs[rows], lesson.targets[rows], init_score=start[rows])
+        for rows in (~lesson.validation, lesson.validation)
+        if rows.any()
     )
-
-    def report(state: Any) -> None:
-        lesson.report(f"round {state.iteration + 1}")
-
-    stop = lightgbm.early_stopping(PATIENCE, verbose=False)
-    trial = lightgbm.train(settings, taught, MOST_ROUNDS, [checked], callbacks=[stop, report])
-    booster = lightgbm.train(
-        settings, lightgbm.Dataset(inputs, lesson.goals), trial.best_iteration, callbacks=[report]
-    )
-    held_out = np.asarray(trial.predict(inputs[lesson.validation], raw_score=True))
-    return Fitted("boosted", {"scaling": scaling}, pack(trees_of(booster))), held_out
+    callbacks: list[Any] = [lambda state: lesson.report(f"round {state.iteration + 1}")]
+    callbacks += [lightgbm.early_stopping(PATIENCE, verbose=False)] if checked else []
+    settings = SETTINGS | {"seed": lesson.seed, "min_data_in_leaf": int(np.clip(len(inputs) // 50, 10, 100))}
+    booster = lightgbm.train(settings, taught, rounds, checked, callbacks=callbacks)
+    return Fitted("boosted", {"scaling": scaling, "start": usual}, pack(trees_of(booster)))
 
 
 def trees_of(booster: Any) -> list[Tree]:
@@ -73,6 +80,8 @@ def trees_of(booster: Any) -> list[Tree]:
 def scorer(fitted: Fitted) -> Scorer:
     scaling: Scaling = fitted.facts["scaling"]
     total = summed(fitted.arrays, len(scaling["features"]) + len(scaling["gaps"]))
-    return lambda shots: from_either_side(
-        lambda strike: total(scaled(smooth_features(strike), scaling)), shots
-    )
+
+    def log_odds(strike: Strike) -> Floats:
+        return total(scaled(smooth_features(strike), scaling)) + float(fitted.facts["start"])
+
+    return lambda shots: from_either_side(log_odds, shots)

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 Sight = Literal["lanes", "event", "placement"]
 
-LANE_WIDTH = 16
+LANE_WIDTH = 32
 POORER_COPIES = 3
 # Each continuous feature also enters as soft steps at these many spreads from its centre.
 _STEPS = np.array([-1.3, 0, 1.3], np.float32)
@@ -74,7 +74,9 @@ def learn(lesson: Lesson, sight: Sight, *, width: int, members: int, schedule: "
     providers = sorted(lesson.shots["provider"].unique())
     facts = {"sight": sight, "width": width, "providers": providers if len(providers) > 1 else []}
     rng = np.random.default_rng(lesson.seed)
-    sample = _features(Strike.from_the_left(pl.concat([lesson.shots, _poorer(lesson.shots, rng)])), facts)
+    sample = _features(
+        Strike.from_the_left(pl.concat([lesson.shots, _poorer(lesson.shots, rng, facts)])), facts
+    )
     facts["scaling"] = learn_scaling(sample, sample)
     return resume(Fitted("layered", facts, parts=(Fitted("layered"),) * members), lesson, schedule)
 
@@ -90,7 +92,10 @@ def resume(fitted: Fitted, lesson: Lesson, schedule: "Schedule") -> Fitted:
     labels, rng = learning.labels(lesson, lanes), np.random.default_rng(lesson.seed)
     parts = []
     for number, part in enumerate(fitted.parts):
-        poorer = [_poorer(lesson.shots, rng) for _ in range(POORER_COPIES if schedule.whole < 1 else 0)]
+        poorer = [
+            _poorer(lesson.shots, rng, fitted.facts)
+            for _ in range(POORER_COPIES if schedule.whole < 1 else 0)
+        ]
         copies = [
             _inputs(Strike.from_the_left(shots), fitted.facts) | labels for shots in (lesson.shots, *poorer)
         ]
@@ -102,10 +107,12 @@ def resume(fitted: Fitted, lesson: Lesson, schedule: "Schedule") -> Fitted:
     return replace(fitted, parts=tuple(parts))
 
 
-def _poorer(shots: pl.DataFrame, rng: np.random.Generator) -> pl.DataFrame:
+def _poorer(shots: pl.DataFrame, rng: np.random.Generator, facts: dict[str, Any]) -> pl.DataFrame:
     """The provider is forgotten now and then too, which is how a network learns about an unknown one."""
     known = pl.Series(rng.random(shots.height) < 0.7)
-    return forget_at_random(shots, rng).with_columns(provider=pl.when(known).then("provider"))
+    return forget_at_random(shots, rng, keep_frames=facts["sight"] == "lanes").with_columns(
+        provider=pl.when(known).then("provider")
+    )
 
 
 def scorer(fitted: Fitted) -> Scorer:

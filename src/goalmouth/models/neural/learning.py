@@ -102,6 +102,13 @@ def learn(
     def batch(rows: Tensor) -> Batch:
         return {name: values.index_select(0, rows) for name, values in data.items()}
 
+    def validation_loss(net: TorchLayers) -> float:
+        net.training = False
+        with torch.no_grad():
+            return sum(
+                float(_loss(network, net, batch(rows)).sum()) for rows in checked.split(2048) if len(rows)
+            )
+
     with _seeded(lesson.seed):
         net = TorchLayers(start or {})
         network(net, batch(taught[:2]))
@@ -109,7 +116,7 @@ def learn(
         pace = torch.optim.lr_scheduler.OneCycleLR(
             optimiser, schedule.rate, total_steps=schedule.epochs * steps, pct_start=0.1, cycle_momentum=False
         )
-        best, best_loss, best_epoch = net.arrays(), np.inf, 0
+        best, best_loss, best_epoch = net.arrays(), validation_loss(net), 0
         for epoch in range(schedule.epochs):
             net.training = True
             order = taught[torch.randperm(len(taught))]
@@ -120,16 +127,10 @@ def learn(
                 order = order + poorer * lesson.shots.height
             for shots in map(batch, order.tensor_split(steps)):
                 optimiser.zero_grad()
-                sum(_losses(network, net, shots)).mean().backward()
+                _loss(network, net, shots).mean().backward()
                 optimiser.step()
                 pace.step()
-            net.training = False
-            with torch.no_grad():
-                loss = sum(
-                    float(sum(_losses(network, net, batch(rows))).sum())
-                    for rows in checked.split(2048)
-                    if len(rows)
-                )
+            loss = validation_loss(net)
             lesson.report(f"epoch {epoch + 1} of {schedule.epochs}")
             if loss <= best_loss:
                 best, best_loss, best_epoch = net.arrays(), loss, epoch
@@ -138,13 +139,13 @@ def learn(
     return best
 
 
-def _losses(network: Network, net: Layers, batch: Batch) -> tuple[Tensor, Tensor]:
-    """Each shot's log loss on goal or not, and on the lane it took and how far it got."""
+def _loss(network: Network, net: Layers, batch: Batch) -> Tensor:
+    """Each shot's log loss on goal or not, plus that on the lane it took and how far it got."""
     struck, unblocked, on_target, scored = network(net, batch)
     endings = torch.stack([struck - unblocked, unblocked - on_target, on_target - scored, scored], 1)
     xg = scored.sum(1).clamp(_TINY, 1 - _TINY)
     of_goal = torch.nn.functional.binary_cross_entropy(xg, batch["target"], reduction="none")
-    return of_goal, -((endings * batch["possible"]).sum((1, 2)) + _TINY).log()
+    return of_goal - ((endings * batch["possible"]).sum((1, 2)) + _TINY).log()
 
 
 def _optimiser(net: Layers, rate: float, decay: float) -> torch.optim.Optimizer:
