@@ -27,7 +27,7 @@ def rescore(recorded: pl.DataFrame, scene: Scene, model: Model) -> Row:
     """The ``xg``, ``parts`` and ``detail`` of one recorded shot in another scene, and where its pass ends."""
     before = recorded.row(0, named=True)
     shot = rearranged(before, scene)
-    readings = [
+    readings: list[tuple[tuple[float, Row], ...]] = [
         ((1 - doubt, {}), (doubt, dict.fromkeys(GROUPS[group])))
         for group, doubt in _doubts(pl.DataFrame([before, shot], schema=recorded.schema)).items()
     ]

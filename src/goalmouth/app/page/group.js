@@ -1,7 +1,7 @@
 // The shots of one match or player, as a map and as a list.
 
 import { byId, html, joined, minute, svg } from "./dom.js";
-import { frame, onScreen, pitch, WIDE, within } from "./pitch.js";
+import { frame, onScreen, pitch, within } from "./pitch.js";
 import { entry, totals } from "./shelves.js";
 
 const marks = new Map();
@@ -39,10 +39,10 @@ export function showMap(group) {
     const [cx, cy] = onScreen(shot);
     const look = `${side(shot.team)} ${shot.is_goal ? "goal" : ""}`;
     const tip = svg("title", {}, joined(shooter(shot), minute(shot), `${shot.xg.toFixed(2)} xG`));
-    marks.set(shot, svg("circle", { cx, cy, r: Math.max(1.9 * Math.sqrt(shot.xg), 0.3), class: look }, tip));
+    marks.set(shot, svg("circle", { cx, cy, r: Math.max(1.7 * Math.sqrt(shot.xg), 0.3), class: look }, tip));
   }
   byId("marks").replaceChildren(...marks.values());
-  frame([...WIDE, ...shots]);
+  frame(shots);
 
   const whole = shots.length === group.shots;
   const total = (team) => shots.reduce((sum, shot) => sum + (shot.team === team ? shot.xg : 0), 0).toFixed(2);

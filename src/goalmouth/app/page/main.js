@@ -55,6 +55,7 @@ byId("more-shots").onclick = coalesced(async () => {
 });
 
 byId("credit").textContent = joined(`Data: ${summary.credit}`, counted(summary.shots, "shot"), `Model: ${summary.model}`);
+byId("credit").title = summary.notices.join("\n");
 byId("tabs").hidden = !summary.players;
 addEventListener("hashchange", follow);
 follow();

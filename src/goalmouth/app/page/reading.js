@@ -29,7 +29,7 @@ export function showReading({ xg, parts, key_pass: pass }, shot, edited) {
 function showParts(parts, xg) {
   let total = 0;
   const steps = Object.entries(parts).map(([name, value]) => {
-    const look = name === "average" ? "level" : value < 0 ? "down" : "up";
+    const look = name === "average" ? "level" : Math.abs(value) < 0.0005 ? "flat" : value < 0 ? "down" : "up";
     return { label: LABELS[name], look, from: total, to: (total += value) };
   });
   steps.push({ label: "This shot", look: "level", from: 0, to: xg });
