@@ -27,11 +27,6 @@ def xg(shot, *player, **changes):
     return rescore(shot, scene(shot, *player, **changes), gm.load_model())["xg"]
 
 
-def predicted(shot, moved, *unknown):
-    row = rearranged(shot.row(0, named=True), moved) | dict.fromkeys(unknown)
-    return gm.load_model().predict(pl.DataFrame([row], schema=shot.schema))[0]
-
-
 def assert_untouched_shots_keep_their_xg(data):
     for shot in (
         data.shots.filter(pl.col("shot_type").ne_missing("penalty")).sample(30, seed=0).iter_slices(1)
@@ -47,22 +42,29 @@ def test_an_untouched_real_shot_keeps_its_xg(euro):
     assert_untouched_shots_keep_their_xg(gm.score(euro))
 
 
-def test_the_value_does_not_jump_when_a_drag_starts(flagged):
-    assert xg(flagged, 1, y=34.01) == pytest.approx(xg(flagged), abs=0.005)
+class Credulous(gm.Model):
+    """Goes by the flags alone: 0.1, plus 0.4 for an open goal and 0.2 for pressure."""
+
+    def predict(self, data):
+        flags = data.select("open_goal", "under_pressure").fill_null(False).to_numpy()
+        return 0.1 + flags @ [0.4, 0.2]
 
 
 @pytest.mark.parametrize(
-    ("player", "place", "stale"),
+    ("player", "place", "expected"),
     [
-        (1, {"x": 100}, ("open_goal", "one_on_one")),
-        (0, {"x": 80}, ("under_pressure",)),
-        (None, {"y": 28}, ("open_goal", "one_on_one", "under_pressure")),
+        pytest.param(1, {"x": 103.99}, 0.7, id="the drag has just begun"),
+        pytest.param(1, {"x": 102.5}, 0.5, id="the keeper is half way to being forgotten"),
+        pytest.param(1, {"x": 100}, 0.3, id="the keeper has gone, and the pressure stays"),
+        pytest.param(0, {"x": 80}, 0.5, id="the defender has gone, and the goal stays open"),
+        pytest.param(0, {"x": 101, "y": 34}, 0.1, id="the defender has left the shooter to block the goal"),
+        pytest.param(None, {"y": 28}, 0.1, id="the shooter has gone"),
     ],
 )
-def test_a_flag_is_forgotten_once_what_it_describes_has_gone(flagged, player, place, stale):
-    expected = predicted(flagged, scene(flagged, player, **place), *stale)
-    assert xg(flagged, player, **place) == pytest.approx(expected, abs=0.01)
-    assert expected != pytest.approx(predicted(flagged, scene(flagged, player, **place)), abs=1e-4)
+def test_a_flag_fades_as_what_it_describes_moves(flagged, player, place, expected):
+    default = gm.load_model()
+    model = Credulous("credulous", default.manifest, default.fitted)
+    assert rescore(flagged, scene(flagged, player, **place), model)["xg"] == pytest.approx(expected, abs=0.02)
 
 
 def test_a_defender_who_steps_into_the_line_of_the_shot_lowers_it(flagged):

@@ -156,12 +156,24 @@ def test_nothing_is_wider_than_a_phone(page, address, view):
 
 
 def test_long_lists_come_a_page_at_a_time(page):
-    with serving(gm.demo(teams=7, rounds=2)) as address:
-        page.goto(address + "#players/0")
+    players = [f"Player {number}" for number in range(70)] * 5
+    with serving(
+        assemble(pl.DataFrame({"provider": "simulated", "player": players, "x": 95, "y": 34}))
+    ) as url:
+        page.goto(url)
+        expect(page.locator("#marks circle")).to_have_count(300)
+        page.click("#more-shots")
+        expect(page.locator("#marks circle")).to_have_count(350)
+        page.click("#tabs [value=players]")
         expect(page.locator("#groups a")).to_have_count(60)
         page.click("#more-groups")
-        expect(page.locator("#groups a").nth(60)).to_be_visible()
-        page.click("#shots a")
-        expect(page.locator("#previous")).to_be_disabled()
-        page.click("#next")
-        expect(page.locator("#shots a").nth(1)).to_have_attribute("aria-current", "true")
+        expect(page.locator("#groups a")).to_have_count(70)
+
+
+def test_the_arrows_step_through_the_shots_and_back_returns(page, address):
+    opened(page, address + FRAMED)
+    expect(page.locator("#previous")).to_be_disabled()
+    page.click("#next")
+    expect(page.locator("#title")).to_have_text(MATHS)
+    page.go_back()
+    expect(page.locator("#title")).to_have_text(SCRIPT)
