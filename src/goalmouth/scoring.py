@@ -2,18 +2,16 @@
 
 import logging
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, TypeVar, overload
+from typing import Any, TypeVar, overload
 
 import polars as pl
 
 from goalmouth.data.dataset import Dataset
 from goalmouth.files import StrPath
 from goalmouth.models.application import with_xg
+from goalmouth.models.catalogue import ModelLike
 from goalmouth.readers.sources import read
 from goalmouth.readers.tables.frames import library_of
-
-if TYPE_CHECKING:
-    from goalmouth.models.model import Model
 
 Frame = TypeVar("Frame", pl.DataFrame, pl.LazyFrame)
 
@@ -22,13 +20,13 @@ _log = logging.getLogger("goalmouth")
 
 @overload
 def score(
-    source: Dataset | StrPath | Sequence[object], *, model: "StrPath | Model" = ..., **options: Any
+    source: Dataset | StrPath | Sequence[object], *, model: ModelLike = ..., **options: Any
 ) -> Dataset: ...
 @overload
-def score(source: Frame, *, model: "StrPath | Model" = ..., **options: Any) -> Frame: ...
+def score(source: Frame, *, model: ModelLike = ..., **options: Any) -> Frame: ...
 @overload
-def score(source: object, *, model: "StrPath | Model" = ..., **options: Any) -> Any: ...
-def score(source: object, *, model: "StrPath | Model" = "default", **options: Any) -> Any:
+def score(source: object, *, model: ModelLike = ..., **options: Any) -> Any: ...
+def score(source: object, *, model: ModelLike = "default", **options: Any) -> Any:
     """Give every shot an xG.
 
     Args:

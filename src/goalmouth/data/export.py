@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import IO, cast
 
@@ -105,14 +106,16 @@ def _write_workbook(rows: pl.LazyFrame, file: IO[bytes]) -> None:
     options = {"constant_memory": True, "nan_inf_to_errors": True, "default_date_format": "yyyy-mm-dd"}
     # Zipped in memory, so that a full disk fails in our own write and leaves no half-closed archive.
     packed = io.BytesIO()
-    with xlsxwriter.Workbook(packed, options) as book:
-        sheet = book.add_worksheet()
-        sheet.add_write_handler(str, xlsxwriter.worksheet.Worksheet.write_string)
-        sheet.freeze_panes(1, 0)
-        sheet.write_row(0, 0, table.columns)
-        for at, row in enumerate(table.iter_rows(), start=1):
-            if sheet.write_row(at, 0, row):
-                raise WriteError(f"row {at} has more text than the {MAX_SHEET_CELL:,} characters of a cell.")
+    try:
+        with xlsxwriter.Workbook(packed, options) as book:
+            sheet = book.add_worksheet()
+            sheet.add_write_handler(str, xlsxwriter.worksheet.Worksheet.write_string)
+            sheet.freeze_panes(1, 0)
+            for at, row in enumerate(chain([table.columns], table.iter_rows())):
+                if sheet.write_row(at, 0, row):
+                    raise WriteError(f"row {at + 1} has more than {MAX_SHEET_CELL:,} characters in a cell.")
+    except xlsxwriter.exceptions.XlsxFileError as error:
+        raise WriteError(f"{error}.") from error
     file.write(packed.getbuffer())
 
 

@@ -92,8 +92,8 @@ def clock(column: Column) -> pl.DataFrame:
     def in_seconds(cells: pl.Series) -> pl.Series:
         form = r"^(?:(?:(\d+):)?(\d+):(\d\d(?:\.\d+)?)|(\d+\.?\d*)(?:\+(\d+))?)$"
         plain = cells.str.normalize("NFKC").str.replace_all(r"(?i)^1899-12-3\d|['\u2019\u2032\s]|mins?", "")
-        parts = plain.str.replace(",", ".").str.extract_groups(form).struct.unnest().cast(pl.Float64)
-        hours, minutes, seconds, alone, added = parts
+        parts = plain.str.replace(",", ".").str.extract_groups(form).struct.unnest()
+        hours, minutes, seconds, alone, added = parts.cast(pl.Float64, strict=False)
         on_clock = hours.fill_null(0) * 3600 + minutes * 60 + seconds
         return on_clock.fill_null((alone + added.fill_null(0)) * 60)
 

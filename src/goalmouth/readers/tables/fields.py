@@ -79,6 +79,15 @@ def read_fields(
     """Read the columns and use them up. Where two state the same fact, the earlier is believed."""
     vocabularies = LABELS | {name: LABELS.get(name, {}) | more for name, more in layout.labels.items()}
 
+    labelled = {
+        each
+        for name in columns
+        if name in vocabularies
+        for each in (key(name), header_key(columns[name].cells.name))
+    }
+    for unused in (name for name in options.labels if header_key(name) not in labelled):
+        reading.note(f"--label {unused} was not used, as the table has no column of labels by that name.")
+
     def read(name: str, column: Column) -> pl.DataFrame:
         if name not in vocabularies:
             return _values(name, column)

@@ -193,7 +193,7 @@ def _json(path: Path, wanted: Wanted) -> list[Table]:
     level = [documents or msgspec.json.decode(text)]
     if path.suffix.lower() != ".json" and isinstance(level[0], dict):
         level = [level]
-    outermost = _as_records(level[0])
+    outermost = _as_records(level[0]) if isinstance(level[0], list) else []
     # A saved web reply holds its shots a few levels down, sometimes in a list for each team.
     for _ in range(MAX_DEPTH + 1):
         found = [rows for rows in map(_as_records, level) if rows and wanted.places_shots(rows[0])]

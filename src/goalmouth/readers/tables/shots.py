@@ -28,7 +28,12 @@ def read_shots(table: Table, layout: Layout, options: ReadOptions, *, drop_repea
         reading.set_aside(other.sum(), *NOT_A_SHOT)
         rows = rows.filter(~other)
     if _unplaced(rows).all():
-        raise ReadError(f"{table.origin.name}: holds no shot with a position.")
+        why = (
+            f" Column '{headers['event']}' marks no row as a shot."
+            if other.all() and "event" in headers
+            else ""
+        )
+        raise ReadError(f"{table.origin.name}: holds no shot with a position.{why}")
     system = system_of(rows, layout, options.pitch, table.origin)
     reading.title += f", --pitch {system.name}" if options.pitch else ""
     rows = fixtures.with_teams(to_metres(_with_outcome(rows, headers, reading), system, headers, reading))

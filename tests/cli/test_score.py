@@ -1,0 +1,37 @@
+import pytest
+
+TABLE = "note,x,y,result,xG\n007,90,30,Goal,0.30\n=A1,3,30,Own goal,0\n"
+OPTIONS = ("--pitch", "metres", "--model", "provider")
+
+
+@pytest.fixture
+def shots(tmp_path):
+    (tmp_path / "shots.csv").write_text(TABLE)
+    return tmp_path / "shots.csv"
+
+
+def test_a_pipe_gets_the_documented_columns_first(run, shots):
+    done = run("score", shots, *OPTIONS)
+    header, row = done.stdout.splitlines()
+    assert header.startswith(
+        "match_id,shot_id,team,player,period,minute,x,y,body_part,shot_type,is_goal,xg,provider_xg,detail"
+    )
+    assert row.startswith(",,,,,,90.0,30.0,,,true,0.3,0.3,")
+    assert "1 shot (1 goal); set aside 1 own goal" in done.stderr
+
+
+def test_keep_columns_keeps_every_cell_and_may_replace_its_source(run, shots):
+    assert run("score", shots, *OPTIONS, "--keep-columns", "-o", shots).returncode == 0
+    assert shots.read_text() == "note,x,y,result,xG,xg\n007,90,30,Goal,0.30,0.3\n'=A1,3,30,Own goal,0,\n"
+
+
+@pytest.mark.parametrize(("title", "more"), [("", ()), ("Week 3\n", ("--keep-columns",))])
+def test_a_source_is_never_replaced_by_less(run, shots, title, more):
+    shots.write_text(title + TABLE)
+    done = run("score", shots, *OPTIONS, *more, "-o", shots)
+    assert (done.returncode, shots.read_text()) == (1, title + TABLE)
+    assert "is a source" in done.stderr
+
+
+def test_a_bad_extension_is_refused_before_anything_is_read(run, tmp_path):
+    assert "end the name with" in run("score", tmp_path / "missing.csv", "-o", "out.doc").stderr
