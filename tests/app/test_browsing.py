@@ -15,6 +15,11 @@ def test_first_half_stoppage_time_comes_before_the_second_half():
     assert [shot["clock"] for shot in match["listed"]] == ["3", "45+2", "46", "90+3"]
 
 
+def test_a_running_clock_counts_the_minute_in_progress():
+    shots = table(period=[1, 1, 2], minute=[0, 45, 45], second=[30, 10, 10]).shots
+    assert shots.select(browsing.clock()).to_series().to_list() == ["1", "45+1", "46"]
+
+
 def test_search_is_blind_to_case_accents_and_word_order():
     players = browsing.shelves(table(player=["Player Ø (É)", "Player B"], team=["Team A"] * 2))["players"]
     assert [group["title"] for group in browsing.search(players, "(e) TEAM o", 0)["groups"]] == [

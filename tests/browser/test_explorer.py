@@ -2,7 +2,6 @@ import polars as pl
 import pytest
 from playwright.sync_api import expect
 
-import goalmouth as gm
 from goalmouth.app.server import serving
 from goalmouth.data import schema
 from goalmouth.data.assembly import assemble
@@ -93,7 +92,10 @@ def test_a_finger_drags_the_keeper_on_a_phone_without_scrolling(page, address):
 
 
 def test_the_keyboard_moves_and_removes_players(page, address):
-    before = opened(page, address + FRAMED)
+    page.goto(address)
+    page.locator("#shots a").first.press("Enter")
+    before = opened(page, page.url)
+    expect(page.locator("#title")).to_be_focused()
     page.focus("#zoom")
     page.keyboard.press("Tab")
     page.keyboard.press("Delete")

@@ -33,6 +33,7 @@ def _matches(shots: pl.DataFrame, matches: pl.DataFrame) -> pl.DataFrame:
     in_order = shots.sort("period", "minute", "second", maintain_order=True)
     totals = in_order.group_by(MATCH_KEY).agg("row", **_TOTALS)
     score = pl.format(" {}\N{EN DASH}{} ", "home_score", "away_score").fill_null(" v ")
+    sides = pl.col("home") + score + pl.col("away")
     loose = pl.lit("Other shots" if matches.height else "All shots")
     season = pl.concat_str("competition", "season", separator=" ", ignore_nulls=True).replace("", None)
     numbered = "Match " + pl.col("match_id")
@@ -40,9 +41,11 @@ def _matches(shots: pl.DataFrame, matches: pl.DataFrame) -> pl.DataFrame:
         totals.join(matches, on=MATCH_KEY, how="left")
         .sort("date", pl.col("row").list.min(), nulls_last=True)
         .with_columns(
-            title=pl.coalesce(pl.col("home") + score + pl.col("away"), numbered, loose),
+            title=pl.coalesce(sides, numbered, loose),
             about=pl.concat_str(
-                pl.col("date").dt.strftime("%-d %b %Y").fill_null(numbered),
+                pl.col("date")
+                .dt.strftime("%-d %b %Y")
+                .fill_null(pl.when(sides.is_not_null()).then(numbered)),
                 pl.when(season.n_unique() > 1).then(season),
                 separator=" · ",
                 ignore_nulls=True,
@@ -82,7 +85,7 @@ def search(shelf: pl.DataFrame, text: str, start: int) -> Row:
 def opened(group: pl.DataFrame, shots: pl.DataFrame, start: int) -> Row:
     """One group, with a page of its shots."""
     rows = group["row"][0].slice(start, SHOTS_PER_PAGE)
-    page = shots.select(*_LISTED[1:], "period", "minute")[rows].with_columns(row=rows)
+    page = shots.select(*_LISTED[1:], "period", "minute", "second")[rows].with_columns(row=rows)
     listed = page.select(*_LISTED, clock=clock()).to_dicts()
     return group.drop("row", "words").row(0, named=True) | {"listed": listed}
 
@@ -90,5 +93,6 @@ def opened(group: pl.DataFrame, shots: pl.DataFrame, start: int) -> Row:
 def clock() -> pl.Expr:
     """The minute as football writes it, so that stoppage time reads 45+2 and not 47."""
     end = pl.col("period").replace_strict(_FULL_TIME, default=None)
-    minute = pl.col("minute")
+    # A running clock at 14:30 is in the 15th minute. A minute given without seconds is taken as written.
+    minute = pl.col("minute") + pl.col("second").is_not_null()
     return pl.when(minute > end).then(pl.format("{}+{}", end, minute - end)).otherwise(minute.cast(pl.String))

@@ -24,7 +24,7 @@ _PRESSING_METRES = 5.0
 
 
 def rescore(recorded: pl.DataFrame, scene: Scene, model: Model) -> Row:
-    """The ``xg``, ``parts`` and ``detail`` of one recorded shot in another scene, and where its pass ends."""
+    """The ``xg`` and its ``parts`` for one recorded shot in another scene, and where its pass ends."""
     before = recorded.row(0, named=True)
     shot = rearranged(before, scene)
     readings: list[tuple[tuple[float, Row], ...]] = [
@@ -41,7 +41,6 @@ def rescore(recorded: pl.DataFrame, scene: Scene, model: Model) -> Row:
     return {
         "xg": xg,
         "parts": dict(zip(PARTS, parts, strict=True)),
-        "detail": explained["detail"][0],
         "key_pass": key_pass(shot),
     }
 

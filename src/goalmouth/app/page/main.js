@@ -30,6 +30,8 @@ const follow = coalesced(async () => {
   offerNeighbours(Number(row));
   markCurrent(byId("shots"), location.hash);
   document.title = joined(byId("title").textContent, "Goalmouth");
+  // From a list or the map, the keyboard goes on from the title and not through the rest of the list.
+  if (!document.activeElement.matches("button:enabled, input")) byId("title").focus();
   scrollTo(0, 0);
 });
 

@@ -18,7 +18,8 @@ export function showReading({ xg, parts, key_pass: pass }, shot, edited) {
   byId("xg").textContent = xg.toFixed(3);
   const theirs = shot.provider_xg !== null && shot.provider_xg !== shot.xg;
   const comparison = theirs ? `source: ${shot.provider_xg.toFixed(3)}` : "as taken";
-  byId("change").textContent = edited ? `${signed(xg - shot.xg)} from ${shot.xg.toFixed(3)}` : comparison;
+  const change = signed(xg.toFixed(3) - shot.xg.toFixed(3));
+  byId("change").textContent = edited ? `${change} from ${shot.xg.toFixed(3)}` : comparison;
   const [x, y, endX, endY] = pass ?? [];
   set(byId("pass"), { d: pass ? `M${onScreen({ x, y })} L${onScreen({ x: endX, y: endY })}` : "" });
   document.querySelector(".key .pass").hidden = !pass;
