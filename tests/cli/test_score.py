@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 TABLE = "note,x,y,result,xG\n007,90,30,Goal,0.30\n=A1,3,30,Own goal,0\n"
@@ -31,6 +34,15 @@ def test_a_source_is_never_replaced_by_less(run, shots, title, more):
     done = run("score", shots, *OPTIONS, *more, "-o", shots)
     assert (done.returncode, shots.read_text()) == (1, title + TABLE)
     assert "is a source" in done.stderr
+
+
+def test_a_reader_that_stops_early_causes_no_traceback(shots):
+    shots.write_text("x,y,xG\n" + "90,30,0.1\n" * 20_000)
+    command = [sys.executable, "-m", "goalmouth", "score", shots, *OPTIONS]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert process.stdout.readline().startswith(b"match_id,")
+        process.stdout.close()
+        assert b"Error" not in process.stderr.read()
 
 
 def test_a_bad_extension_is_refused_before_anything_is_read(run, tmp_path):

@@ -59,12 +59,20 @@ def write_table(table: Frame, path: StrPath, metadata: Mapping[str, str] | None 
 def write_csv(table: Frame, file: IO[bytes], separator: str = ",") -> None:
     """Lists and records are written as JSON, and text that looks like a formula after an apostrophe."""
     rows = _flat(table.lazy())
-    headers = pl.Series(rows.collect_schema().names(), dtype=pl.String)
-    safe = headers.to_frame().select(_escaped(pl.first())).to_series()
-    rows = rows.with_columns(_escaped(pl.selectors.string()).name.keep()).rename(
-        dict(zip(headers, safe, strict=True))
-    )
-    rows.sink_csv(file, separator=separator)
+    try:
+        # Written by Python, batch by batch: Polars' own errors do not tell a closed pipe from a full disk.
+        for start in range(0, max(_height(table.lazy()), 1), _BATCH_ROWS):
+            batch = rows.slice(start, _BATCH_ROWS).collect()
+            batch = batch.with_columns(_escaped(column) for column in batch if column.dtype == pl.String)
+            batch.columns = _escaped(pl.Series(batch.columns, dtype=pl.String)).to_list()
+            text = io.BytesIO()
+            batch.write_csv(text, separator=separator, include_header=not start)
+            file.write(text.getbuffer())
+        file.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise WriteError(f"{error.strerror or error}.") from error
 
 
 def unescaped(cells: pl.Series) -> pl.Series:
@@ -79,9 +87,11 @@ def as_json_text(column: str) -> pl.Expr:
     return pl.when(values.is_not_null()).then(encoded).alias(column)
 
 
-def _escaped(text: pl.Expr) -> pl.Expr:
-    risky = text.str.contains(f"^{_FORMULA}") & ~text.str.contains(_HARMLESS)
-    return pl.when(risky).then(text.str.replace("^", "'")).otherwise(text)
+def _escaped(cells: pl.Series) -> pl.Series:
+    risky = cells.str.contains(f"^{_FORMULA}")
+    if not risky.any():
+        return cells
+    return cells.str.replace("^", "'").zip_with(risky & ~cells.str.contains(_HARMLESS), cells)
 
 
 def _flat(rows: pl.LazyFrame) -> pl.LazyFrame:

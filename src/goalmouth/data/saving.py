@@ -6,6 +6,7 @@ import io
 import polars as pl
 
 from goalmouth.data import schema
+from goalmouth.data.assembly import BY_NAME
 from goalmouth.data.dataset import Dataset
 from goalmouth.data.export import Frame, write_table
 from goalmouth.errors import WriteError
@@ -30,12 +31,12 @@ def shot_table(data: Dataset) -> pl.LazyFrame:
     """`FIRST_COLUMNS`, then every other column of the shots and their matches that holds anything."""
     shots = data.shots.drop("source_row")
     unscored = [pl.lit(None, dtype).alias(name) for name, dtype in schema.SCORES.items() if name not in shots]
-    rest = [column.name for column in _filled(shots) if column.name not in FIRST_COLUMNS]
+    rest = [column.name for column in _telling(shots) if column.name not in FIRST_COLUMNS]
     table = shots.lazy().with_columns(unscored).select(*FIRST_COLUMNS, *rest)
     if data.matches.height:
         sizes = shots.lazy().group_by(schema.MATCH_KEY).len("match_shots").collect(engine="streaming")
         matches = data.matches.join(sizes, on=schema.MATCH_KEY)
-        matches = matches.select(*schema.MATCH_KEY, *_filled(matches.select(*MATCH_COLUMNS)))
+        matches = matches.select(*schema.MATCH_KEY, *_telling(matches.select(*MATCH_COLUMNS)))
         table = table.join(matches.lazy(), on=schema.MATCH_KEY, how="left", maintain_order="left")
     return table.with_columns(model=pl.lit(data.model)) if data.model else table
 
@@ -63,6 +64,18 @@ def write(data: Dataset | Frame, path: StrPath) -> None:
 
 def _filled(frame: pl.DataFrame) -> list[pl.Series]:
     return [column for column in frame if column.null_count() < frame.height]
+
+
+def _telling(frame: pl.DataFrame) -> list[pl.Series]:
+    """The filled columns, less ids that were made from the names beside them and will be again."""
+
+    def made_up(column: pl.Series) -> bool:
+        name = column.name.removesuffix("_id")
+        if name == column.name or name not in frame or not column.str.starts_with(BY_NAME).all():
+            return False
+        return column.str.strip_prefix(BY_NAME).equals(frame[name])
+
+    return [column for column in _filled(frame) if not made_up(column)]
 
 
 def _packed(frame: pl.DataFrame) -> str:
