@@ -44,6 +44,16 @@ class Timeline:
         return self.periods[-1].elapsed(self.periods[-1].end)
 
 
+def spoken_minute() -> pl.Expr:
+    """The minute as people say it: 61:20 is "62", and 46:10 in the first half is "45+2"."""
+    # A minute with no seconds may be rounded up already.
+    minute = pl.col("minute") + pl.col("second").is_not_null()
+    end = pl.col("period").replace_strict(
+        {period: sum(span) for period, span in _PERIODS.items()}, default=None
+    )
+    return pl.when(minute > end).then(pl.format("{}+{}", end, minute - end)).otherwise(minute.cast(pl.String))
+
+
 def only_match(data: object) -> pl.DataFrame:
     """The one row of `matches`, for data that must hold a single whole match."""
     results = matches(data)
@@ -73,18 +83,17 @@ def timeline(data: object) -> Timeline:
             f"A timeline needs minutes, and there is none for {untimed:,} of {events.height:,} shots and "
             "goals. If a table has them, say where: --column minute=HEADER."
         )
-    events = events.with_columns(clock=pl.col("minute") + pl.col("second").fill_null(0) / 60)
+    events = events.with_columns(
+        clock=pl.col("minute") + pl.col("second").fill_null(0) / 60, minute_label=spoken_minute()
+    )
     if events["period"].is_in(list(_PERIODS)).fill_null(False).all():
         periods = _periods(events)
     else:
         end = max(90, math.ceil(events.select(pl.max("clock")).item()) + 1)
         events, periods = events.with_columns(period=1), [Period(0, end, end, 0)]
     placed = [(periods[period - 1], clock) for period, clock in events.select("period", "clock").iter_rows()]
-    # Without seconds there is no telling a running clock from a minute that is already rounded up.
-    running = int(events["second"].null_count() < events.height)
     events = events.with_columns(
         elapsed=pl.Series([period.elapsed(clock) for period, clock in placed]),
-        minute_label=pl.Series([_label(period, int(clock) + running) for period, clock in placed]),
         at_home=pl.col("team_id") == home,
     ).sort("elapsed", maintain_order=True)
     columns = ["elapsed", "minute_label", "at_home", "player", "is_goal", "own_goal", "xg"]
@@ -103,8 +112,3 @@ def _periods(events: pl.DataFrame) -> list[Period]:
         periods.append(Period(start, start + length, end, before))
         before += end - start
     return periods
-
-
-def _label(period: Period, minute: int) -> str:
-    added = minute - period.regular_end
-    return f"{period.regular_end:.0f}+{added:.0f}'" if added > 0 else f"{minute}'"

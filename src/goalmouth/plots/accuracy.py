@@ -30,12 +30,14 @@ def against_provider(data: object, *, ax: Axes | None = None) -> Axes:
     size = float(np.clip(500 / shots.height**0.5, 4, 36))
     for scored, colour, alpha in ((False, BLUE, 0.4), (True, ORANGE, 0.8)):
         some = shots.filter(pl.col("is_goal").fill_null(False) == scored)
-        marks = ax.scatter(some["provider_xg"], some["xg"], size, colour, marker="^" if scored else "o")
+        marks = ax.scatter(
+            some["provider_xg"], some["xg"], size * (1 + 0.5 * scored), colour, marker="^" if scored else "o"
+        )
         marks.set(alpha=alpha, linewidth=0, zorder=3, rasterized=shots.height > MOST_VECTOR_MARKS)
-    ax.set(xlabel="The source's xG", ylabel="Goalmouth's xG")
+    ax.set(xlabel=f"xG from {wording.provider(data)}", ylabel="xG from Goalmouth")
     ours, theirs, pearson = shots.select(pl.sum("xg", "provider_xg"), r=pl.corr("xg", "provider_xg")).row(0)
     subtitle = wording.sentences(
-        f"{counted(shots.height, 'shot')} without penalties: {ours:,.1f} xG against the source's {theirs:,.1f}",
+        f"{counted(shots.height, 'shot')} without penalties: {ours:,.1f} xG against {theirs:,.1f}",
         f"The correlation is {pearson:.2f}" if np.isfinite(pearson) else None,
     )
     key = [dot("Goal", ORANGE, marker="^"), dot("No goal", BLUE, size=7)] if shots["is_goal"].any() else []
@@ -64,7 +66,8 @@ def distributions(data: object, *, ax: Axes | None = None) -> Axes:
         ax.text(0.985, floor + 0.5, counted(some.height, "shot") + mean, ha="right", color=MUTED, size=9.5)
     ax.grid(False)
     ax.set(xlim=(0, 1), ylim=(0, 3), yticks=[], xlabel="xG of the shot")
-    key = [Patch(color=BLUE, alpha=0.75, label="Goalmouth"), Line2D([], [], color=ORANGE, label="The source")]
+    theirs = wording.provider(data).replace("the ", "The ", 1)
+    key = [Patch(color=BLUE, alpha=0.75, label="Goalmouth"), Line2D([], [], color=ORANGE, label=theirs)]
     subtitle = "Penalties are left out, and each row is scaled to its own tallest bar."
     return caption(ax, "The xG of goals and of misses", subtitle, wording.source(data), key if both else [])
 

@@ -1,5 +1,7 @@
 """The axes that a chart is drawn on, and the title, key and source around them."""
 
+import math
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -37,11 +39,12 @@ def canvas(ax: Axes | None, *, height: float = 240, grid: Literal["x", "y", "bot
     if ax is None:
         size = (WIDTH / 72, height / 72)
         if _offscreen.get():
-            figure = FigureCanvasAgg(Figure(size, facecolor=PAPER, layout="none")).figure
+            figure = FigureCanvasAgg(Figure(size, facecolor=PAPER)).figure
         else:
             from matplotlib import pyplot
 
-            figure = pyplot.figure(figsize=size, facecolor=PAPER, layout="none")
+            figure = pyplot.figure(figsize=size, facecolor=PAPER)
+        figure.set_layout_engine("none")
         ax = figure.add_axes((0, 0, 1, 1), gid=_OURS)
     ax.set_facecolor(PAPER)
     ax.spines[["top", "right", "left"]].set_visible(False)
@@ -99,11 +102,22 @@ def _wrapped(ax: Axes, text: str, room: float, **style: Any) -> Annotation:
         text, xycoords="axes fraction", textcoords="offset points", annotation_clip=False, **style
     )
     words.set_linespacing(1.3)
-    letters = len(text)
-    while letters > 8 and (width := words.get_window_extent().width * 72 / ax.figure.dpi) > room:
-        letters = max(min(int(letters * room / width) + 2, letters - 1), 8)
-        words.set_text(textwrap.fill(text, letters))
+    whole = words.get_window_extent().width * 72 / ax.figure.dpi
+    if whole > room:
+        for lines in _breaks(text, math.ceil(whole / room)):
+            words.set_text(lines)
+            if words.get_window_extent().width * 72 / ax.figure.dpi <= room:
+                break
     return words
+
+
+def _breaks(text: str, fewest: int) -> Iterator[str]:
+    """Ways to break text into lines, the best first: between sentences, then into even lines."""
+    for gap in re.finditer(r"(?<=\w\w\.) ", text):
+        yield f"{text[: gap.start()]}\n{text[gap.end() :]}"
+    for lines in range(fewest, 2 * fewest + 1):
+        for slack in (8, 4):
+            yield textwrap.fill(text, len(text) // lines + slack)
 
 
 def _key(ax: Axes, entries: Sequence[Artist], offset: tuple[float, float], room: float) -> float:
@@ -122,8 +136,8 @@ def _key(ax: Axes, entries: Sequence[Artist], offset: tuple[float, float], room:
             borderaxespad=0,
             borderpad=0.2,
             handlelength=1.6,
-            handletextpad=0.5,
-            columnspacing=1.2,
+            handletextpad=0.65,
+            columnspacing=1.1,
         )
         box = legend.get_window_extent()
         if box.width * 72 / ax.figure.dpi <= room:

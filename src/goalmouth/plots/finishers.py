@@ -1,5 +1,7 @@
 """Luck or skill: one record against its chances, and every player against the rest."""
 
+import math
+
 import numpy as np
 import polars as pl
 from matplotlib.axes import Axes
@@ -15,6 +17,7 @@ from goalmouth.data.names import counted
 from goalmouth.errors import DataError
 from goalmouth.plots import wording
 from goalmouth.plots.canvas import canvas, caption
+from goalmouth.plots.grid import height_of_rows
 from goalmouth.plots.labels import name_points
 from goalmouth.plots.theme import (
     BLUE,
@@ -67,17 +70,19 @@ def goal_distribution(data: object, *, ax: Axes | None = None) -> Axes:
         else:
             ax.fill_between(goals, heights * part, step="mid", color=colour, linewidth=0)
     top = heights.max() * 1.16
-    ax.vlines(scored, 0, top * 0.93, color=ORANGE, linewidth=1.2, linestyle=":")
+    ax.vlines(scored, 0, top * 0.91, color=ORANGE, linewidth=1.2, linestyle=":")
     share = (scored - goals[0] + 0.5) / len(goals)
     align = "left" if share < 0.1 else "right" if share > 0.9 else "center"
-    ax.text(scored, top * 0.945, f"Scored {scored:,}", color=ORANGE, weight="bold", ha=align)
+    ax.text(
+        scored, top * 0.94, f"Scored {scored:,}", color=ORANGE, weight="bold", ha=align, backgroundcolor=PAPER
+    )
     ax.set(ylim=(0, top), xlim=(goals[0] - 0.6, goals[-1] + 0.6), xlabel="Goals from the same shots")
     ax.xaxis.set_major_locator(MaxNLocator(12 if goals[-1] < 1000 else 6, integer=True, steps=[1, 2, 5, 10]))
     ax.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
-    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0 if top > 0.06 else 1))
     chance = expected.at_least(scored) if ahead else expected.at_most(scored)
     tally = f"{scored:,} or more" if ahead else f"{scored:,} or fewer" if scored else "none"
-    verdict = f"Average finishing brings {tally} {wording.percent(chance)} of the time"
+    verdict = f"With average finishing, the chance of {tally} is {wording.percent(chance)}"
     subtitle = wording.sentences(wording.tally(data.shots), verdict)
     return caption(ax, f"{wording.subject(data)}: luck or skill?", subtitle, wording.source(data))
 
@@ -92,11 +97,12 @@ def ranking(data: object, *, ax: Axes | None = None) -> Axes:
     # Players level on goals are all in or all out, unless they are level at the very top.
     above_cut = scorers.filter(pl.col("goals") > pl.col("goals").slice(_MOST_RANKED, 1).sum())
     shown = (above_cut if above_cut.height > 1 else scorers.head(_MOST_RANKED)).sort("p_at_least", "name")
-    ax = canvas(ax, height=19 * shown.height + 10, grid="x")
+    names = list(map(wording.label, shown["name"]))
+    ax = canvas(ax, height=height_of_rows(names) + 10, grid="x")
     rows = np.arange(shown.height)
     bars = ax.barh(rows, shown["p_at_least"], 0.68, color=np.where(shown["goe"] > 0, ORANGE, GREY).tolist())
     ax.bar_label(bars, list(map(wording.percent, shown["p_at_least"])), padding=4, size=SMALL)
-    ax.set_yticks(rows, list(map(wording.label, shown["name"])), color=INK)
+    ax.set_yticks(rows, names, color=INK, size=SMALL, linespacing=1)
     for row, (goals, xg) in enumerate(shown.select("goals", "xg").iter_rows()):
         ax.text(1.58, row, f"{goals} from {xg:.1f} xG", ha="right", va="center", size=SMALL, color=MUTED)
     ax.set(xlim=(0, 1.58), ylim=(shown.height - 0.4, -0.6))
@@ -131,7 +137,7 @@ def funnel(data: object, player: Wanted = None, team: Wanted = None, *, ax: Axes
     ax.axhline(0, color=MUTED, linewidth=0.8, zorder=1)
     hot, cold = pl.col("p_at_least") < _TAIL, pl.col("p_at_most") < _TAIL
     for who, colour, marker, size in (
-        (~hot & ~cold, GREY, "o", 20),
+        (~hot & ~cold, "#8793A0", "o", 22),
         (hot, ORANGE, "^", 48),
         (cold, BLUE, "v", 48),
     ):
@@ -139,18 +145,18 @@ def funnel(data: object, player: Wanted = None, team: Wanted = None, *, ax: Axes
         marks = ax.scatter(some["xg"], some["goe"], size, colour, marker=marker, linewidths=0.4, zorder=3)
         marks.set(edgecolor=PAPER, clip_on=False, rasterized=some.height > MOST_VECTOR_MARKS)
     named = _worth_naming(data, players, player, team)
-    if player or team:
-        ax.scatter(named["xg"], named["goe"], 90, facecolors="none", edgecolors=INK, zorder=4, clip_on=False)
+    ordinary = named.filter(~hot & ~cold)
+    ax.scatter(ordinary["xg"], ordinary["goe"], 34, INK, edgecolors=PAPER, linewidths=0.4, zorder=4)
     ax.set(xlim=(0, totals[-1]), xlabel="xG", ylabel="Goals less xG")
     outside = players.filter(hot | cold).height
     subtitle = (
-        f"{outside:,} of {counted(players.height, 'player')} strayed further from their xG than 95% of average "
-        f"finishers would. Luck alone would put up to {players.height * 2 * _TAIL:,.0f} there."
+        f"{outside:,} of {counted(players.height, 'player')} fell outside the range that holds 95% of luck. "
+        f"Chance alone would put up to {math.ceil(players.height * 2 * _TAIL):,} there."
     )
     key = [dot("Well above xG", ORANGE, marker="^"), dot("Well below", BLUE, marker="v"), *bands[::-1]]
     caption(ax, "Who stands out from luck?", subtitle, wording.source(data), key)
     labels = [(xg, goe, wording.label(name)) for xg, goe, name in named.select("xg", "goe", "name").rows()]
-    name_points(ax, labels, players.select("xg", "goe").to_numpy())
+    name_points(ax, labels, players.select("xg", "goe").to_numpy().repeat(3, axis=0))
     return ax
 
 

@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from goalmouth.analysis import inputs
+from goalmouth.analysis.timeline import spoken_minute
 from goalmouth.data import names
 from goalmouth.data.pitch import CENTRE_Y, LEFT_POST_Y, PITCH_LENGTH, RIGHT_POST_Y
 from goalmouth.errors import DataError
@@ -22,7 +23,7 @@ def freeze_frame(data: object, shot: str | int | None = None, *, ax: Axes | None
         shot: A ``shot_id``. Without one, the best chance that has a freeze frame, penalties aside.
     """
     data = inputs.scored(data)
-    row = _chosen(data.shots, shot)
+    row = _chosen(data.shots.with_columns(minute=spoken_minute()), shot)
     x, y, frame = row["x"], row["y"], row["freeze_frame"] or []
     outfield = [each for each in frame if each["teammate"] or each["position"] != "keeper"]
     keeper = [] if row["keeper_x"] is None else [{"x": row["keeper_x"], "y": row["keeper_y"]}]
@@ -33,15 +34,15 @@ def freeze_frame(data: object, shot: str | int | None = None, *, ax: Axes | None
         ("Keeper", keeper, GREEN, "D", 9),
     ]
     everyone = [row, *frame, *keeper]
-    half_width = max(22, *(abs(each["y"] - CENTRE_Y) + 1 for each in everyone))
-    ax = attacking_end(ax, min(83, *(each["x"] - 1 for each in everyone)), half_width)
+    half_width = max(20, *(abs(each["y"] - CENTRE_Y) + 1 for each in everyone))
+    ax = attacking_end(ax, min(85.5, *(each["x"] - 1 for each in everyone)), half_width)
     cone = [y, LEFT_POST_Y, RIGHT_POST_Y], [x, PITCH_LENGTH, PITCH_LENGTH]
     ax.fill(*cone, color=YELLOW, alpha=0.25, linewidth=0)
-    key = []
+    key, zoom = [], (20 / half_width) ** 0.6
     for name, players, colour, marker, size in groups:
         if players:
             across, up = ([each[axis] for each in players] for axis in "yx")
-            ax.plot(across, up, marker, ms=size, mfc=colour, mec=PAPER, zorder=5 if marker == "*" else 4)
+            ax.plot(across, up, marker, ms=size * zoom, mfc=colour, mec=PAPER, zorder=4 + (marker == "*"))
             key.append(dot(name, colour, size=size * 0.75, marker=marker))
     if row["end_x"] is not None and row["end_y"] is not None:
         ax.plot([y, row["end_y"]], [x, row["end_x"]], "--", color=INK, linewidth=1.1, zorder=3)
@@ -49,11 +50,11 @@ def freeze_frame(data: object, shot: str | int | None = None, *, ax: Axes | None
 
     values = f"{row['xg']:.2f} xG"
     if data.model != "provider" and row["provider_xg"] is not None:
-        values = f"Goalmouth gives it {values}, and the source {row['provider_xg']:.2f}"
+        values = f"Goalmouth gives it {values}, and {wording.provider(data)} {row['provider_xg']:.2f}"
     how = ", ".join(row[name].replace("_", " ") for name in ("body_part", "outcome") if row[name])
-    when = None if row["minute"] is None else f"minute {row['minute'] + (row['second'] is not None)}"
+    when = None if row["minute"] is None else f"minute {row['minute']}"
     against = row["opponent"] and f"against {row['opponent']}"
-    title = " ".join(filter(None, [row["player"] or row["team"] or "A shot", against]))
+    title = " ".join(filter(None, [wording.player(row["player"]) or row["team"] or "A shot", against]))
     subtitle = wording.sentences(", ".join(filter(None, [when, how])).capitalize(), values)
     return caption(ax, title, subtitle, wording.source(data), key)
 

@@ -27,7 +27,6 @@ def timeline(data: object, *, ax: Axes | None = None) -> Axes:
         minutes, totals = [0, *side["elapsed"], course.length], [0, *side["total"], match[f"{end}_xg"]]
         name = f"{wording.label(match[end])}, {totals[-1]:.2f} xG"
         key += ax.step(minutes, totals, where="post", color=colour, linewidth=2.2, label=name)
-        ax.fill_between(minutes, totals, step="post", color=colour, alpha=0.06, linewidth=0)
         corners = np.c_[np.repeat(minutes, 2)[1:], np.repeat(totals, 2)[:-1]]
         traced.append(np.linspace(corners[:-1], corners[1:], 16).reshape(-1, 2))
         for own_goal, marker, size in ((False, "o", 9.5), (True, "X", 11)):
@@ -41,16 +40,24 @@ def timeline(data: object, *, ax: Axes | None = None) -> Axes:
     for period in course.periods:
         marks = range(int(period.start // 15 + 1) * 15, int(period.regular_end) + 1, 15)
         ticks |= {period.elapsed(minute): f"{minute}'" for minute in marks}
-        ax.axvspan(*map(period.elapsed, (period.regular_end, period.end)), color=FAINT, linewidth=0, zorder=0)
+        ax.axvspan(
+            *map(period.elapsed, (period.regular_end, period.end)),
+            color=FAINT,
+            alpha=0.7,
+            linewidth=0,
+            zorder=0,
+        )
         if period.before:
             ax.axvline(period.before, color=GREY, linewidth=0.8, zorder=1)
     ax.set_xticks(list(ticks), list(ticks.values()))
-    ax.set(xlim=(0, course.length + 1), ylim=(0, max(match["home_xg"], match["away_xg"], 0.5) * 1.15))
+    top = max(match["home_xg"], match["away_xg"], 0.5) * 1.15
+    # A goal scored on little xG needs room for its name below the lines.
+    ax.set(xlim=(0, course.length + 1), ylim=(-0.09 * top * (goals["total"] < 0.15 * top).any(), top))
     stoppage = any(period.end > period.regular_end for period in course.periods)
     subtitle = wording.sentences("xG so far, shot by shot", "Grey bands are stoppage time" * stoppage)
     caption(ax, wording.score_line(match), subtitle, wording.source(data), key)
     scorers = [(goal["elapsed"], goal["total"], _scorer(goal)) for goal in goals.iter_rows(named=True)]
-    name_points(ax, scorers, np.concatenate(traced))
+    name_points(ax, scorers, np.concatenate(traced).repeat(5, axis=0))
     return ax
 
 
@@ -75,10 +82,10 @@ def scorelines(data: object, *, ax: Axes | None = None) -> Axes:
         ax.add_patch(Rectangle(corner, 0.94, 0.94, fill=False, edgecolor=ORANGE, linewidth=2.4))
         key.append(dot("The real score", ORANGE, size=10, filled=False, marker="s"))
     wins, draws, loses = (wording.percent(match[name]) for name in ("p_home", "p_draw", "p_away"))
-    subtitle = f"If every shot were taken again: {home} {wins}, draw {draws}, {away} {loses}."
+    subtitle = f"The chance of each score, from the shots taken. {home} {wins}, draw {draws}, {away} {loses}."
     return caption(ax, wording.score_line(match), subtitle, wording.source(data), key)
 
 
 def _scorer(goal: wording.Row) -> str:
     name = goal["player"] and wording.label(goal["player"])
-    return " ".join(filter(None, [name, "(o.g.)" * goal["own_goal"], goal["minute_label"]]))
+    return " ".join(filter(None, [name, "(o.g.)" * goal["own_goal"], f"{goal['minute_label']}'"]))

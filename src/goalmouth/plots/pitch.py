@@ -40,6 +40,7 @@ def _marked(ax: Axes | None, *, upright: bool) -> Axes:
         linewidth=0.9,
         line_zorder=1.5,
         goal_type="box",
+        spot_scale=0.001,
     ).draw(ax=ax)
     ax.set_axis_off()
     ax.set_aspect("equal")

@@ -1,19 +1,20 @@
 """Teams: where and how much they create and concede, their form, and where they might have finished."""
 
+import math
+
 import numpy as np
 import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
-from matplotlib.ticker import MaxNLocator
 
 from goalmouth.analysis import inputs, league, places
 from goalmouth.analysis.replay import replay
-from goalmouth.data.dataset import Dataset, Wanted
+from goalmouth.data.dataset import Dataset, Wanted, as_list
 from goalmouth.data.names import counted
 from goalmouth.errors import DataError
 from goalmouth.plots import wording
 from goalmouth.plots.canvas import canvas, caption
-from goalmouth.plots.grid import shaded_grid
+from goalmouth.plots.grid import height_of_rows, shaded_grid
 from goalmouth.plots.labels import name_points
 from goalmouth.plots.pitch import attacking_end
 from goalmouth.plots.theme import BLUE, BLUES, GREY, MUTED, ORANGE, ORANGES, PAPER, dot, ink_on, themed
@@ -26,7 +27,8 @@ _MOST_NAMED = 32
 def zones(data: object, team: Wanted = None, *, ax: Axes | None = None) -> Axes:
     """The xG created from each of the pitch's 80 zones."""
     data = inputs.scored(data).filter(team=team)
-    return _zones(ax, data, f"{wording.subject(data)}: where xG is created", conceded=False)
+    name = data.shots["team"][0] if len(as_list(team)) == 1 else wording.subject(data)
+    return _zones(ax, data, f"{name}: where xG is created", conceded=False)
 
 
 @themed()
@@ -53,13 +55,13 @@ def for_and_against(data: object, team: Wanted = None, *, ax: Axes | None = None
         name=pl.concat_str("team", *["season"] * several_seasons, separator=" ", ignore_nulls=True),
         chosen=pl.col("team_id").is_in(chosen),
     ).sort("chosen", (pl.col("x") - pl.col("y")).abs(), descending=True)
-    ax = canvas(ax, height=320, grid="")
+    ax = canvas(ax, height=360, grid="")
     colours = np.where(teams["chosen"], ORANGE, BLUE).tolist()
     ax.scatter(teams["x"], teams["y"], 55, colours, edgecolors=PAPER, zorder=3)
     average = table.select(pl.sum("xg_for") / pl.sum("played")).item()
     for line in (ax.axvline, ax.axhline):
         line(average, color=GREY, linewidth=0.8, linestyle=(0, (4, 3)))
-    ax.margins(0.14)
+    ax.margins(0.12, 0.08)
     ax.invert_yaxis()
     ax.set(xlabel="xG for, per match", ylabel="xG against, per match")
     for x, y, text in (
@@ -71,7 +73,10 @@ def for_and_against(data: object, team: Wanted = None, *, ax: Axes | None = None
     subtitle = f"The best teams are at the top right. The dashed lines are the average, {average:.2f}."
     caption(ax, "xG for and against", subtitle, wording.source(data))
     named = [(x, y, wording.label(name)) for x, y, name, _ in teams.head(_MOST_NAMED).rows()]
-    name_points(ax, named, teams.select("x", "y").to_numpy())
+    (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
+    dashes = np.linspace([(left, average), (average, bottom)], [(right, average), (average, top)], 20)
+    # Covering a team is far worse than crossing a line, so each team counts many times.
+    name_points(ax, named, np.r_[teams.select("x", "y").to_numpy().repeat(20, axis=0), dashes.reshape(-1, 2)])
     return ax
 
 
@@ -94,9 +99,8 @@ def form(data: object, team: Wanted = None, *, window: int = 5, ax: Axes | None 
     ):
         key += ax.plot(played, own, dashes, color=colour, linewidth=2.2, label=f"xG {side}")
         ax.fill_between(played, own, other, own > other, True, color=colour, alpha=0.12, linewidth=0)
-        ax.plot(played, rows[f"xg_{side}"], "o", ms=3.5, color=colour, alpha=0.45, mew=0, clip_on=False)
-    ticks = MaxNLocator(5, integer=True).tick_values(0, rows.height - 1).astype(int)
-    ticks = ticks[(ticks >= 0) & (ticks < rows.height)]
+        ax.plot(played, rows[f"xg_{side}"], "o", ms=4.5, color=colour, alpha=0.5, mew=0, clip_on=False)
+    ticks = played[:: math.ceil(rows.height / 6)]
     ax.set_xticks(ticks, [f"{day.day} {day:%b}\n{day:%Y}" for day in rows["date"].gather(ticks)])
     ax.set_ylim(bottom=0)
     subtitle = f"xG per match, averaged over the last {counted(window, 'match', 'matches')} of the season."
@@ -111,10 +115,11 @@ def positions(data: object, *, seed: int = 0, ax: Axes | None = None) -> Axes:
     table = replay(data, _REPLAYS, seed=seed)
     if table.height < 3:
         raise DataError("Final positions need a league of three or more teams.")
-    ax = canvas(ax, height=max(18 * table.height, 200), grid="")
+    names = list(map(wording.label, table["team"]))
+    ax = canvas(ax, height=max(height_of_rows(names), 200), grid="")
     numbers = [str(place + 1) for place in range(table.height)]
     chances = table.select(f"p_{number}" for number in numbers).to_numpy()
-    shaded_grid(ax, chances, list(map(wording.label, table["team"])), numbers, "")
+    shaded_grid(ax, chances, names, numbers, "")
     for row, position in enumerate(table["position"]):
         ax.add_patch(Rectangle((position - 1, row), 1, 1, fill=False, ec=ORANGE, lw=1.5, clip_on=False))
     ax.invert_yaxis()
@@ -136,7 +141,7 @@ def _zones(ax: Axes | None, data: Dataset, title: str, *, conceded: bool) -> Axe
         ax.add_patch(Rectangle((y - width / 2, x - length / 2), width, length, fc=ramp(shade), ec=PAPER))
         if share >= 0.005:
             backing = {"facecolor": ramp(shade), "linewidth": 0, "pad": 1.5}
-            text = ax.text(y, x, f"{share:.0%}", ha="center", va="center", weight="bold", bbox=backing)
+            text = ax.text(y, x + 2.2, f"{share:.0%}", ha="center", va="center", weight="bold", bbox=backing)
             text.set_color(ink_on(ramp, shade))
     whose = "the opponents' xG, as they see the pitch" if conceded else "the xG"
     subtitle = wording.sentences(wording.tally(data.shots), f"Each zone's share of {whose}")

@@ -1,10 +1,11 @@
 """What a model makes of shots that were never taken."""
 
+import numpy as np
 import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
 
-from goalmouth.data.pitch import CENTRE_Y
+from goalmouth.data.pitch import PITCH_LENGTH
 from goalmouth.evaluation import probes
 from goalmouth.models.catalogue import ModelLike, load_model
 from goalmouth.models.model import Model
@@ -24,7 +25,7 @@ def angle_sweep(model: ModelLike = "default", *, ax: Axes | None = None) -> Axes
     ax = _sweep(ax, probes.angle_sweep(model), "angle")
     ax.set_xticks(range(30, 151, 30), [f"{angle}°" for angle in range(30, 151, 30)])
     ax.set_xlabel("Angle from the goal line, from the shooter's left to right")
-    subtitle = "A shot from 11 m, with only the keeper to beat, who stands in the middle of the goal."
+    subtitle = "A shot from 11 m, with only a central keeper to beat."
     return caption(ax, "xG by angle", subtitle, _source(model), list(ax.lines))
 
 
@@ -34,7 +35,7 @@ def distance_sweep(model: ModelLike = "default", *, ax: Axes | None = None) -> A
     model = load_model(model)
     ax = _sweep(ax, probes.distance_sweep(model), "distance")
     ax.set_xlabel("Metres from the goal")
-    subtitle = "A shot from straight in front, with only the keeper to beat, who stands on the line."
+    subtitle = "A shot from straight in front, with only a keeper on the line to beat."
     return caption(ax, "xG by distance", subtitle, _source(model), list(ax.lines))
 
 
@@ -45,12 +46,14 @@ def surface(model: ModelLike = "default", *, body_part: str = "right_foot", ax: 
     grid = probes.surface(model, body_part=body_part).sort("x", "y")
     along, across = (grid[axis].unique().sort().to_numpy() for axis in "xy")
     xg = grid["xg"].to_numpy().reshape(len(along), len(across))
-    ax = attacking_end(ax, max(along[0] + 1.5, 68), CENTRE_Y)
+    # The last row of samples stands for the ground from there to the goal line.
+    along, xg = np.r_[along, PITCH_LENGTH], np.r_[xg, xg[-1:]]
+    ax = attacking_end(ax, 70)
     shades = [BLUES((band + 1) / len(_LEVELS) * 0.95 - 0.05) for band in range(len(_LEVELS))]
     ax.contourf(across, along, xg, [*_LEVELS, 1], colors=shades)
     names = [*(f"{level:g}" for level in _LEVELS[:-1]), f"{_LEVELS[-1]:g} xG or more"]
     key = [dot(name, to_hex(shade), size=11, marker="s") for name, shade in zip(names, shades, strict=True)]
-    subtitle = f"The chance of scoring with the {body_part.replace('_', ' ')}, from open play, when only the place is known."
+    subtitle = f"The chance of scoring from each place. Open play, {body_part.replace('_', ' ')}."
     return caption(ax, "The xG surface", subtitle, _source(model), key)
 
 

@@ -1,5 +1,6 @@
 """The phrases that charts and reports share."""
 
+import textwrap
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,7 +11,7 @@ from goalmouth.data.names import counted
 
 Row = Mapping[str, Any]
 
-_LONGEST_LABEL = 24
+_LONGEST_LABEL = 26
 
 
 def printable(text: object) -> str:
@@ -19,9 +20,13 @@ def printable(text: object) -> str:
 
 
 def label(name: object) -> str:
-    """A name short enough to stand beside a mark."""
-    text = printable(name or "Unnamed")
-    return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1].rstrip() + "…"
+    """A name narrow enough to stand beside a mark, on two lines if it is long."""
+    return textwrap.fill(printable(name or "Unnamed"), _LONGEST_LABEL, max_lines=2, placeholder="…")
+
+
+def player(name: str | None) -> str | None:
+    """A bare shirt number or id does not read as a person."""
+    return f"Player {name}" if name and name.isdecimal() else name
 
 
 def percent(chance: float) -> str:
@@ -33,7 +38,18 @@ def percent(chance: float) -> str:
 
 def sole(shots: pl.DataFrame, role: str) -> str | None:
     """The name of the one player, team, opponent or keeper that all the shots share."""
-    return shots[role][0] if shots[f"{role}_id"].n_unique() == 1 else None
+    # A name on both sides of a match is a placeholder, not a person.
+    teams_in_a_match = shots.drop_nulls("match_id").group_by("match_id").agg(pl.n_unique("team_id"))
+    alone = shots[f"{role}_id"].n_unique() == 1 and not (teams_in_a_match["team_id"] > 1).any()
+    return shots[role][0] if alone else None
+
+
+def provider(data: Dataset) -> str:
+    """Who gave the source its own xG."""
+    providers = set(data.shots["provider"].unique())
+    if providers == {"simulated"}:
+        return "the simulation"
+    return data.credit if len(providers) == 1 and providers != {"unknown"} else "the source"
 
 
 def score_line(match: Row) -> str:
@@ -44,7 +60,7 @@ def score_line(match: Row) -> str:
 
 def setting(data: Dataset) -> str:
     """The competition and season, as far as they are known."""
-    parts = []
+    parts: list[str] = []
     for kind in ("competition", "season"):
         found = data.shots[kind].drop_nulls().unique()
         if len(found) > 1:
@@ -56,11 +72,11 @@ def setting(data: Dataset) -> str:
 def subject(data: Dataset) -> str:
     """Whose shots these are: a player's, a team's, a match's or a competition's."""
     shots = data.shots
-    if shots["team_id"].n_unique() == 1 and (name := sole(shots, "player") or sole(shots, "team")):
+    if name := player(sole(shots, "player")) or sole(shots, "team"):
         return name
     if data.matches.height == 1 and data.matches["away"][0] and not shots["match_id"].has_nulls():
         return score_line(data.matches.row(0, named=True))
-    return sole(shots, "player") or setting(data) or "All shots"
+    return setting(data) or "All shots"
 
 
 def tally(shots: pl.DataFrame) -> str:
@@ -72,6 +88,21 @@ def tally(shots: pl.DataFrame) -> str:
     return f"{counted(int(shots['is_goal'].sum()), 'goal')} from {chances}"
 
 
+def narrowing(data: Dataset) -> str:
+    """The kinds of shot that are absent, so that filtered totals are not taken for full ones."""
+    if data.matches.height and data.matches["whole"].fill_null(True).all():
+        return ""
+    parts, kinds = (set(data.shots[name].unique()) for name in ("body_part", "shot_type"))
+    said = []
+    if len(parts) == 1 and None not in parts:
+        said.append(f"{parts.pop().replace('_', ' ')} only")
+    elif parts <= {"left_foot", "right_foot", "foot"}:
+        said.append("feet only")
+    if not kinds & {"penalty", None}:
+        said.append("no penalties")
+    return ", ".join(said).capitalize()
+
+
 def model_credit(model: str | None) -> str:
     if model is None:
         return "as given"
@@ -80,7 +111,9 @@ def model_credit(model: str | None) -> str:
 
 def source(data: Dataset) -> str:
     """The line under a chart: which matches, whose data and whose xG."""
-    return sentences(setting(data), f"Data: {data.credit}", f"xG: {model_credit(data.model)}")
+    return sentences(
+        setting(data), narrowing(data), f"Data: {data.credit}", f"xG: {model_credit(data.model)}"
+    )
 
 
 def sentences(*parts: str | None) -> str:

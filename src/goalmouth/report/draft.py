@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from goalmouth.errors import DataError
 from goalmouth.plots.canvas import figure_of
 from goalmouth.plots.saving import drawing_for, rendered
+from goalmouth.report.findings import Finding
 from goalmouth.report.tables import Table, table_of
 
 
@@ -41,7 +42,7 @@ class Draft:
     title: str
     setting: str
     figures: dict[str, str] = field(default_factory=dict)
-    findings: list[str] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
     sections: list[Section] = field(default_factory=list)
     left_out: dict[str, list[str]] = field(default_factory=dict)
 

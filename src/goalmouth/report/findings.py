@@ -1,145 +1,163 @@
 """Results put into sentences, which claim no more than the figures allow."""
 
+from typing import NamedTuple
+
 import polars as pl
 
 from goalmouth.analysis.distribution import goal_distribution
 from goalmouth.data.names import counted, listing
-from goalmouth.plots.wording import Row, percent, score_line, tally
+from goalmouth.plots.wording import Row, percent, player, score_line, tally
 
 # A tail below this is outside the central 95% of what luck gives.
 _RARE = 0.025
 _FALSE_DISCOVERIES = 0.05
 
 
-def record(lead: str, shots: pl.DataFrame) -> str:
-    """A tally against its chances, after a lead such as "Team A scored"."""
+class Finding(NamedTuple):
+    claim: str
+    evidence: str
+
+
+def record(who: str, shots: pl.DataFrame) -> Finding:
+    """A tally against its chances."""
     if shots["is_goal"].has_nulls():
-        return f"There were {tally(shots)}. Not every outcome is known, so finishing cannot be judged."
+        return Finding(f"{who} took {tally(shots)}.", "Outcomes are missing, so finishing cannot be judged.")
     goals, expected = int(shots["is_goal"].sum()), goal_distribution(shots["xg"])
     ahead = goals >= expected.mean
     chance = expected.at_least(goals) if ahead else expected.at_most(goals)
-    verdict = "which is unusual" if chance < _RARE else "so this is within the reach of luck"
-    return (
-        f"{lead} {tally(shots)}. Average finishing brings that {'many or more' if ahead else 'few or fewer'} "
-        f"{percent(chance)} of the time, {verdict}."
+    verdict = "That is unusual" if chance < _RARE else "That is within the reach of luck"
+    return Finding(
+        f"{who} scored {tally(shots)}.",
+        f"{verdict}: with average finishing, the chance of so {'many' if ahead else 'few'} is "
+        f"{percent(chance)}.",
     )
 
 
-def best_chance(shots: pl.DataFrame) -> list[str]:
+def best_chance(shots: pl.DataFrame) -> list[Finding]:
     in_play = shots.filter(pl.col("shot_type").ne_missing("penalty"))
-    if in_play.is_empty():
-        return []
-    shot = in_play.top_k(1, by="xg").row(0, named=True)
     aside = ", penalties aside," if in_play.height < shots.height else ""
-    ending = {True: ", and was scored", False: ", and was not scored", None: ""}[shot["is_goal"]]
-    return [f"The best chance{aside} was worth {shot['xg']:.2f} xG{_whose(shot)}{ending}."]
-
-
-def unlikeliest_goal(shots: pl.DataFrame) -> list[str]:
+    endings = {True: ", and was scored", False: ", and was not scored", None: ""}
     return [
-        f"The least likely goal came from a chance of {percent(goal['xg'])}{_whose(goal)}."
-        for goal in shots.filter("is_goal").bottom_k(1, by="xg").iter_rows(named=True)
+        Finding(
+            f"The best chance{aside} was worth {shot['xg']:.2f} xG{endings[shot['is_goal']]}.", _whose(shot)
+        )
+        for shot in in_play.top_k(1, by="xg").iter_rows(named=True)
     ]
 
 
-def extremes(players: pl.DataFrame) -> list[str]:
+def unlikeliest_goal(shots: pl.DataFrame) -> list[Finding]:
+    goals = shots.filter("is_goal")
+    which = "least likely" if goals.height > 1 else "one"
+    return [
+        Finding(f"The {which} goal came from a chance of {percent(goal['xg'])}.", _whose(goal))
+        for goal in goals.bottom_k(1, by="xg").iter_rows(named=True)
+    ]
+
+
+def extremes(players: pl.DataFrame) -> list[Finding]:
     """The players furthest above and below their xG, from a finishing table."""
     players = players.drop_nulls("id")
-    if players.height < 2:
-        return []
-    ends = [
-        (players.row(0, named=True), "above", "many", 1),
-        (players.row(-1, named=True), "below", "few", -1),
-    ]
+    ends = [(0, "above", "many", "p_at_least", 1), (-1, "below", "few", "p_at_most", -1)]
     return [
-        f"{row['name']} finished furthest {side} xG, with {counted(row['goals'], 'goal')} from {row['xg']:.1f}. "
-        f"An average player scores as {amount} from those shots "
-        f"{percent(row['p_at_least' if sign > 0 else 'p_at_most'])} of the time."
-        for row, side, amount, sign in ends
-        if row["goe"] * sign >= 0.5
+        Finding(
+            f"{player(row['name'])} finished furthest {side} xG, with {counted(row['goals'], 'goal')} "
+            f"from {row['xg']:.1f}.",
+            f"The chance that an average player scores so {amount} from those shots is {percent(row[tail])}.",
+        )
+        for at, side, amount, tail, sign in ends
+        if players.height > 1 and (row := players.row(at, named=True))["goe"] * sign >= 0.5
     ]
 
 
-def beyond_luck(players: pl.DataFrame) -> list[str]:
+def beyond_luck(players: pl.DataFrame) -> list[Finding]:
     """Who still stands out once the number of players is allowed for."""
     players = players.drop_nulls("id")
     if players.height < 5:
         return []
     clear = players.filter(pl.col("q_value") < _FALSE_DISCOVERIES)
-    lead = f"Among {players.height:,} players, some will run hot or cold by chance. Allowing for that,"
-    if clear.is_empty():
-        return [f"{lead} nobody's finishing can be told apart from luck."]
-    who = listing(f"{name} ({goe:+.1f} goals)" for name, goe in clear.select("name", "goe").rows())
-    return [f"{lead} luck is a poor explanation only for {who}."]
+    who = listing(f"{player(name)} ({goe:+.1f} goals)" for name, goe in clear.select("name", "goe").rows())
+    return [
+        Finding(
+            f"Luck is a poor explanation for {who}." if who else "Nobody's finishing can be told from luck.",
+            f"Among {players.height:,} players some are bound to run hot or cold, and this allows for that.",
+        )
+    ]
 
 
-def long_run(player: Row) -> str:
-    low, high = player["finishing_low"], player["finishing_high"]
-    verdict = "cannot be told from" if low <= 1 <= high else "is above" if low > 1 else "is below"
-    return (
-        f"In the long run, expect {player['finishing']:.2f} goals for each xG (90% interval {low:.2f} to "
-        f"{high:.2f}), which {verdict} the 1.00 of an average finisher."
+def long_run(row: Row) -> Finding:
+    low, high = row["finishing_low"], row["finishing_high"]
+    verdict = "includes" if low <= 1 <= high else "lies above" if low > 1 else "lies below"
+    return Finding(
+        f"In the long run, expect {row['finishing']:.2f} goals for each xG.",
+        f"The 90% interval, {low:.2f} to {high:.2f}, {verdict} the 1.00 of an average finisher.",
     )
 
 
-def keeping(keeper: Row, *, best: bool) -> str:
-    lead = "prevented the most goals, conceding" if best else "conceded"
-    return (
-        f"{keeper['name']} {lead} {keeper['conceded']} from {counted(keeper['on_target'], 'shot')} on target "
-        f"worth {keeper['post_shot_xg']:.1f} post-shot xG. An average keeper concedes as few "
-        f"{percent(keeper['p_prevented'])} of the time."
+def keeping(keeper: Row, *, best: bool) -> Finding:
+    prevented = keeper["goals_prevented"]
+    return Finding(
+        f"{keeper['name']} conceded {abs(prevented):.1f} goals {'fewer' if prevented >= 0 else 'more'} "
+        f"than an average keeper would{', the best record here' * best}.",
+        f"{counted(keeper['on_target'], 'shot')} on target, worth {keeper['post_shot_xg']:.1f} post-shot xG, "
+        f"brought {counted(keeper['conceded'], 'goal')}. The chance of no more than that is "
+        f"{percent(keeper['p_prevented'])}.",
     )
 
 
-def standings(table: pl.DataFrame) -> list[str]:
+def standings(table: pl.DataFrame) -> list[Finding]:
     edge = pl.col("xg_for_per_match") - pl.col("xg_against_per_match")
     # A side that played once or twice can top any average.
-    regulars = table.filter(pl.col("played") >= pl.max("played") / 2)
-    best = regulars.top_k(1, by=edge).row(0, named=True)
+    best = table.filter(pl.col("played") >= pl.max("played") / 2).top_k(1, by=edge).row(0, named=True)
+    found = [Finding(f"{_team(best, table)} had the best balance of chances.", _balance(best))]
     luck = table.sort("points_over_expected")
-    found = [f"{_team(best, table)} had the best balance of chances: {_balance(best)}."]
-    for row, word, sign in ((luck.row(-1, named=True), "above", 1), (luck.row(0, named=True), "below", -1)):
+    for at, word, sign in ((-1, "above", 1), (0, "below", -1)):
+        row = luck.row(at, named=True)
         if row["points_over_expected"] * sign >= 1:
-            found.append(
-                f"{_team(row, table)} ran furthest {word} what the shots deserved, with {_points(row)}."
-            )
+            claim = f"{_team(row, table)} ran furthest {word} what the shots deserved."
+            found.append(Finding(claim, f"They took {_points(row)}."))
     return found
 
 
-def campaign(row: Row, table: pl.DataFrame) -> str:
-    played = counted(row["played"], "match", "matches")
-    return f"In {played}, {_team(row, table)} averaged {_balance(row)}, and took {_points(row)}."
+def campaign(row: Row, table: pl.DataFrame) -> Finding:
+    return Finding(f"{_team(row, table)} took {_points(row)}.", _balance(row))
 
 
-def upset(results: pl.DataFrame) -> list[str]:
+def upset(results: pl.DataFrame) -> list[Finding]:
     margin = pl.col("home_score") - pl.col("away_score")
     chance = pl.when(margin > 0).then("p_home").when(margin < 0).then("p_away")
     wins = results.with_columns(chance=chance).filter(pl.col("chance") < 1 / 3)
     return [
-        f"The least deserved win was {score_line(match)}, with xG of {match['home_xg']:.1f} to "
-        f"{match['away_xg']:.1f}: those shots bring that win {percent(match['chance'])} of the time."
+        Finding(
+            f"The least likely win was {score_line(match)}.",
+            f"The xG was {match['home_xg']:.1f} to {match['away_xg']:.1f}, and those shots give "
+            f"the winners a chance of {percent(match['chance'])}.",
+        )
         for match in wins.bottom_k(1, by="chance").iter_rows(named=True)
     ]
 
 
-def result(match: Row) -> list[str]:
+def result(match: Row) -> list[Finding]:
     more, less = ("home", "away") if match["home_xg"] >= match["away_xg"] else ("away", "home")
-    close = match[f"{more}_xg"] - match[f"{less}_xg"] < 0.3
-    lead = f"The chances were even: {match[more]} made" if close else f"{match[more]} had the better chances:"
+    close = match[f"{more}_xg"] - match[f"{less}_xg"] < 0.25
     made = [
         f"{match[f'{end}_xg']:.2f} xG from {counted(match[f'{end}_shots'], 'shot')}" for end in (more, less)
     ]
     return [
-        f"{lead} {made[0]}, against {made[1]} for {match[less]}.",
-        f"If every shot were taken again, {match[more]} would win {percent(match[f'p_{more}'])} of the time and "
-        f"{match[less]} {percent(match[f'p_{less}'])}, with {percent(match['p_draw'])} drawn. The likeliest "
-        f"score is {match['likeliest_home']}\N{EN DASH}{match['likeliest_away']}.",
+        Finding(
+            "The chances were about even." if close else f"{match[more]} had the better chances.",
+            f"{match[more]} made {made[0]}, and {match[less]} {made[1]}.",
+        ),
+        Finding(
+            f"From those shots, {match[more]} would win {percent(match[f'p_{more}'])} of the time.",
+            f"{match[less]} would win {percent(match[f'p_{less}'])}, with {percent(match['p_draw'])} drawn. "
+            f"The likeliest score is {match['likeliest_home']}\N{EN DASH}{match['likeliest_away']}.",
+        ),
     ]
 
 
 def _whose(shot: Row) -> str:
-    who = " ".join(filter(None, [shot["player"], shot["opponent"] and f"against {shot['opponent']}"]))
-    return f" ({who})" if who else ""
+    who, against = player(shot["player"]) or shot["team"], shot["opponent"]
+    return f"It fell to {who}{f', against {against}' if against else ''}." if who else ""
 
 
 def _team(row: Row, table: pl.DataFrame) -> str:
@@ -149,7 +167,10 @@ def _team(row: Row, table: pl.DataFrame) -> str:
 
 
 def _balance(row: Row) -> str:
-    return f"{row['xg_for_per_match']:.2f} xG for and {row['xg_against_per_match']:.2f} against per match"
+    return (
+        f"Over {counted(row['played'], 'match', 'matches')} they averaged {row['xg_for_per_match']:.2f} "
+        f"xG for and {row['xg_against_per_match']:.2f} against."
+    )
 
 
 def _points(row: Row) -> str:

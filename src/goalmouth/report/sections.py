@@ -5,6 +5,7 @@ import polars as pl
 from goalmouth import plots
 from goalmouth.analysis.finishing import finishing
 from goalmouth.analysis.matches import matches
+from goalmouth.analysis.timeline import spoken_minute
 from goalmouth.data.dataset import Dataset
 from goalmouth.data.schema import MATCH_KEY
 from goalmouth.errors import DataError
@@ -31,7 +32,7 @@ def players(draft: Draft, verdicts: pl.DataFrame) -> None:
     """A finishing table, with the most xG first so that a cut loses the least."""
     team = ["team"] * (verdicts["team"].n_unique() > 1)
     rows = verdicts.rename({"name": "player"}).sort("xg", descending=True, maintain_order=True)
-    draft.table("Players", rows, ["player", *team, "minutes", *VERDICT, "finishing", "xg_assisted"])
+    draft.table("Players", rows, ["player", *VERDICT, "finishing", "xg_assisted", "minutes", *team])
 
 
 def keepers(draft: Draft, faced: Dataset) -> None:
@@ -44,8 +45,8 @@ def keepers(draft: Draft, faced: Dataset) -> None:
         best = rows.row(0, named=True)
         if rows.height == 1 or best["goals_prevented"] > 0:
             draft.findings.append(findings.keeping(best, best=rows.height > 1))
-        figures = ["minutes", "on_target", "conceded", "post_shot_xg", "goals_prevented", "p_prevented"]
-        draft.table("Goals prevented", rows.rename({"name": "keeper"}), ["keeper", "team", *figures])
+        figures = ["goals_prevented", "on_target", "conceded", "post_shot_xg", "p_prevented", "minutes"]
+        draft.table("Goals prevented", rows.rename({"name": "keeper"}), ["keeper", *figures, "team"])
 
 
 def results(draft: Draft, data: Dataset) -> None:
@@ -53,7 +54,7 @@ def results(draft: Draft, data: Dataset) -> None:
     rows = matches(data)
     draft.findings += findings.upset(rows)
     rows = rows.with_columns(match=pl.Series(map(score_line, rows.iter_rows(named=True))))
-    draft.table("Matches", rows, ["match", "date", "home_xg", "away_xg", "p_home", "p_draw", "p_away"])
+    draft.table("Matches", rows, ["match", "home_xg", "away_xg", "p_home", "p_draw", "p_away", "date"])
 
 
 def shot_list(draft: Draft, data: Dataset) -> None:
@@ -62,12 +63,16 @@ def shot_list(draft: Draft, data: Dataset) -> None:
     rows = (
         data.shots.drop("date", strict=False)
         .join(data.matches.select(*MATCH_KEY, "date"), on=MATCH_KEY, how="left", maintain_order="left")
-        .with_columns(outcome=pl.coalesce(pl.col("outcome").cast(pl.String), goal))
+        .with_columns(outcome=pl.coalesce(pl.col("outcome").cast(pl.String), goal), minute=spoken_minute())
         .sort("xg", descending=True, maintain_order=True)
     )
     who = [name for name in ("player", "team", "opponent", "date") if rows[name].n_unique() > 1]
+    if data.matches.height == 1 and "team" in who and "opponent" in who:
+        who.remove("opponent")
     theirs = ["provider_xg"] * (data.model != "provider")
-    draft.table("Shots", rows, [*who, "minute", "xg", *theirs, "outcome", "body_part", "shot_type"])
+    draft.table(
+        "Shots", rows, [*who[:1], "xg", "outcome", "minute", *who[1:], "body_part", "shot_type", *theirs]
+    )
 
 
 def model_checks(draft: Draft, data: Dataset) -> None:

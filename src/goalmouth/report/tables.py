@@ -46,7 +46,7 @@ _COLUMNS = {
     "date": Column("Date"),
     "competition": Column("Competition"),
     "season": Column("Season"),
-    "minute": Column("Minute", meaning="whole minutes on the match clock"),
+    "minute": Column("Minute"),
     "body_part": Column("Body part", _words),
     "shot_type": Column("Kind", _words),
     "outcome": Column("Outcome", _words),
