@@ -94,21 +94,35 @@ def test_soccerdatas_blanks_are_headers_and_penalties():
     assert shots.select("team", "body_part", "shot_type").row(0) == ("Red", "head_or_other", "penalty")
 
 
-@pytest.mark.parametrize(("home_score", "leads"), [(1, [0, 0, *[-1] * 6]), (2, [None] * 8)])
-def test_the_lead_is_known_only_where_the_shots_make_up_the_score(home_score, leads):
-    shot = SPOTS["statsbomb"] | {
-        "match_id": 1,
-        "home_team": "Red",
-        "away_team": "Blue",
-        "period": 1,
-        "second": 0,
-    }
-    shot |= {"home_score": home_score, "away_score": 0, "team": "Red", "shot_outcome": "Saved", "minute": 3}
-    later = [shot | {"team": "Blue", "minute": 10 + at} for at in range(6)]
-    shots = read(shot, shot | {"second": 4, "shot_outcome": "Goal"}, *later).shots
-    assert shots["lead"].to_list() == leads
+RED = SPOTS["statsbomb"] | {"match_id": 1, "home_team": "Red", "away_team": "Blue", "period": 1, "second": 0}
+RED |= {"type": "Shot", "team": "Red", "shot_outcome": "Saved", "minute": 3}
+BLUE = [RED | {"team": "Blue", "minute": 10 + at} for at in range(6)]
+
+
+@pytest.mark.parametrize("home_score", [1, 2, None])
+def test_the_lead_counts_earlier_goals_whatever_the_final_score(home_score):
+    rows = (RED, RED | {"second": 4, "shot_outcome": "Goal"}, *BLUE)
+    shots = read(*(row | {"home_score": home_score, "away_score": 0} for row in rows)).shots
+    assert shots["lead"].to_list() == [0, 0, *[-1] * 6]
     assert shots["rebound"].to_list() == [False, True, *[False] * 6]
     assert shots.select(pl.col("assisted", "follows_dribble").is_null().all()).row(0) == (True, True)
+
+
+@pytest.mark.parametrize(("outcome", "afterwards"), [("Goal", -1), ("Saved", 0), (None, None)])
+def test_an_outcome_changes_only_the_leads_after_it(outcome, afterwards):
+    shots = read(RED | {"shot_outcome": outcome}, RED, *BLUE).shots
+    assert shots["lead"].to_list() == [0, 0, *[afterwards] * 6]
+
+
+def test_an_own_goal_counts_in_the_lead_and_starts_no_rebound():
+    own_goal = RED | {"type": "Own Goal Against", "shot_outcome": None, "minute": 2, "second": 58}
+    shots = read(RED, *BLUE, own_goal).shots
+    assert shots.select("lead", "rebound").rows() == [(-1, False), *[(1, False)] * 6]
+
+
+def test_the_lead_is_unknown_in_a_match_with_one_teams_shots():
+    one_sided = [row | {"match_id": 2} for row in (*BLUE, *BLUE)]
+    assert read(RED, RED, *BLUE, *one_sided).shots["lead"].to_list() == [*[0] * 8, *[None] * 12]
 
 
 def column_is(header, *values):

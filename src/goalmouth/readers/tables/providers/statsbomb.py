@@ -40,31 +40,41 @@ def _prepare(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _finish(rows: pl.DataFrame) -> pl.DataFrame:
-    """Work out rebounds and the score from earlier shots, in matches where none can be missing."""
+    """Work out rebounds and the lead from earlier rows, in matches that have both teams' shots, all timed."""
     if not known(rows, "match_id", "team", "period", "minute", "second"):
         return rows
     rows = rows.with_columns(clock=pl.col("minute") * 60 + pl.col("second"))
-    rows = rows.sort("match_id", "period", "clock", "source_row")
-    whole = pl.col("whole") & pl.col("match_id").is_not_null()
+    index = optional(rows, "index").cast(pl.Float64, strict=False)
+    rows = rows.sort("match_id", "period", "clock", index, "source_row")
+    placed = pl.all_horizontal(pl.col("match_id", "team", "period", "clock").is_not_null())
+    both_teams = pl.col("team").filter(~_own_goal(rows)).n_unique() == 2
+    rows = rows.with_columns(in_full=pl.col("whole") & (placed.all() & both_teams).over("match_id"))
     if not known(rows, "rebound"):
-        gap = pl.col("clock").diff().over("match_id", "period", "team")
+        gap = pl.col("clock").diff().over("match_id", "period", "team", _own_goal(rows))
         rows = rows.with_columns(
-            rebound=pl.when(whole).then((gap <= schema.REBOUND_SECONDS).fill_null(False))
+            rebound=pl.when("in_full").then((gap <= schema.REBOUND_SECONDS).fill_null(False))
         )
     if not known(rows, "move"):
         starts = (~pl.col("rebound").fill_null(False)).cum_sum().over("match_id", "team")
-        rows = rows.with_columns(move=pl.when(whole).then(starts))
-    if known(rows, "is_goal", "home", "home_score", "away_score") and not known(rows, "lead"):
-        goal = (pl.col("is_goal") & (pl.col("period") < schema.SHOOT_OUT_PERIOD)).cast(pl.Int16)
-        at_home = pl.col("team") == pl.col("home")
-        # Where the shots do not make up the score there was an own goal, at a time that we do not know.
-        adds_up = ((goal * at_home).sum() == pl.first("home_score")) & (
-            (goal * ~at_home).sum() == pl.first("away_score")
-        )
-        side = 2 * at_home.cast(pl.Int16) - 1
-        lead = side * ((goal * side).cum_sum() - goal * side).over("match_id")
-        rows = rows.with_columns(lead=pl.when(whole & adds_up.over("match_id")).then(lead.clip(-99, 99)))
+        rows = rows.with_columns(move=pl.when("in_full").then(starts))
+    if known(rows, "is_goal") and not known(rows, "lead"):
+        rows = _with_lead(rows)
     return rows.sort("source_row")
+
+
+def _own_goal(rows: pl.DataFrame) -> pl.Expr:
+    return optional(rows, "own_goal").cast(pl.Boolean).fill_null(False)
+
+
+def _with_lead(rows: pl.DataFrame) -> pl.DataFrame:
+    """Count the goals at earlier times. After a shot with no outcome the lead is unknown."""
+    side = pl.when(pl.col("team") == pl.first("team").over("match_id")).then(1).otherwise(-1)
+    gain = pl.when(_own_goal(rows)).then(-1).otherwise(pl.col("is_goal").cast(pl.Float64))
+    gain = pl.when(pl.col("period") < schema.SHOOT_OUT_PERIOD).then(gain.fill_null(float("nan"))).otherwise(0)
+    rows = rows.with_columns(side=side, gain=side * gain)
+    rows = rows.with_columns(before=pl.col("gain").cum_sum().shift(fill_value=0).over("match_id"))
+    lead = pl.col("side") * pl.first("before").over("match_id", "period", "clock")
+    return rows.with_columns(lead=pl.when("in_full").then(lead.fill_nan(None).clip(-99, 99).cast(pl.Int8)))
 
 
 LAYOUT = Layout(
