@@ -49,7 +49,7 @@ def canvas(ax: Axes | None, *, height: float = 240, grid: Literal["x", "y", "bot
     ax.set_facecolor(PAPER)
     ax.spines[["top", "right", "left"]].set_visible(False)
     ax.spines["bottom"].set_color(GREY)
-    ax.tick_params(length=0, pad=5, labelcolor=MUTED, labelsize=10)
+    ax.tick_params(length=0, pad=7, labelcolor=MUTED, labelsize=10)
     ax.set_axisbelow(True)
     ax.grid(False)
     if grid:

@@ -33,7 +33,7 @@ from goalmouth.plots.theme import (
     themed,
 )
 
-_MOST_RANKED, _MOST_NAMED = 18, 8
+_MOST_RANKED, _MOST_NAMED = 18, 5
 _TAIL = 0.025
 
 
@@ -127,7 +127,7 @@ def funnel(data: object, player: Wanted = None, team: Wanted = None, *, ax: Axes
     if players.height < 5:
         raise DataError(f"A funnel compares five or more named players, and there are {players.height}.")
     ax = canvas(ax, height=290)
-    totals = np.linspace(0, 1, 120) ** 2 * players["xg"].to_numpy().max() * 1.08
+    totals = np.linspace(0, 1, 120) ** 2 * players["xg"].to_numpy().max(initial=0.1) * 1.08
     bands = []
     for level, colour in ((0.998, "#F1F4F6"), (1 - 2 * _TAIL, FAINT)):
         limits = funnel_limits(data.shots["xg"].to_numpy(), totals, level)

@@ -35,7 +35,7 @@ class _Places:
         box = other.boxes[chosen][None]
         crossings = _holds(self.boxes, other.leaders[chosen]).any(axis=1).astype(float)
         crossings += _holds(box, self.leaders.reshape(-1, 2)).reshape(len(self.boxes), -1).any(axis=1)
-        return _FORBIDDEN * _overlaps(self.boxes, box[0]) + _CROSSES * crossings
+        return np.asarray(_FORBIDDEN * _overlaps(self.boxes, box[0]) + _CROSSES * crossings)
 
 
 def name_points(ax: Axes, named: Sequence[tuple[float, float, str]], avoid: ArrayLike) -> None:
@@ -88,7 +88,8 @@ def _places(ax: Axes, text: Annotation, marks: Floats, written: list[Floats]) ->
     corners = anchor + _OFFSETS * pixel + (_SIDES - 1) / 2 * size
     boxes = np.stack([corners, corners + size], axis=1)
     leaders = anchor + _OFFSETS[:, None] * np.linspace(0.1, 0.9, 12)[:, None] * pixel
-    cost = _FAR * _REACH + _COVERS * _holds(boxes + np.array([[-4], [4]]) * pixel, marks).sum(axis=1)
+    others = marks[np.hypot(*(marks - anchor).T) > 3 * pixel]
+    cost = _FAR * _REACH + _COVERS * _holds(boxes + np.array([[-5.5], [5.5]]) * pixel, others).sum(axis=1)
     inside = _holds(ax.bbox.get_points()[None], boxes.reshape(-1, 2)).reshape(-1, 2).all(axis=1)
     boxes += np.array([[-2, -1], [2, 1]]) * pixel
     barred = np.any([~inside, *(_overlaps(boxes, box) for box in written)], axis=0)

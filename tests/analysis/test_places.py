@@ -1,0 +1,26 @@
+import polars as pl
+import pytest
+
+from goalmouth.analysis.places import goal_mouth_points, zones
+
+
+def test_zones_keep_all_the_xg(league):
+    assert zones(league)["xg"].sum() == pytest.approx(league.shots["xg"].sum())
+
+
+def test_the_far_left_corner_is_the_last_of_eighty_zones():
+    found = zones(pl.DataFrame({"x": [105.0], "y": [68.0], "xg": [0.1]}))
+    assert found.select("zone", "x", "y").row(0) == (79, 105 - 5.25, 68 - 4.25)
+
+
+def test_a_saved_shot_is_carried_on_to_the_goal_line():
+    shot = {
+        "x": [95.0],
+        "y": 34.0,
+        "end_x": 100.0,
+        "end_y": 33.0,
+        "end_z": 1.0,
+        "outcome": "saved",
+        "xg": 0.1,
+    }
+    assert goal_mouth_points(pl.DataFrame(shot)).select("across", "up").row(0) == (2, 1)

@@ -1,0 +1,105 @@
+"""Charts put things where football does."""
+
+import numpy as np
+import polars as pl
+import pytest
+
+import goalmouth as gm
+from goalmouth.plots import wording
+
+
+def shots(**columns):
+    return pl.DataFrame({"xg": 0.3, "is_goal": True} | columns)
+
+
+def marks(ax):
+    """Where each point is, as shares of the way across and up the axes."""
+    points = np.concatenate([each.get_offsets() for each in ax.collections if hasattr(each, "get_sizes")])
+    return ax.transAxes.inverted().transform(ax.transData.transform(points))
+
+
+def test_a_shot_from_the_attackers_left_is_on_the_left_and_below_the_goal():
+    ((across, up),) = marks(gm.plot.shot_map(shots(x=[90.0], y=[55.0])))
+    assert 0 < across < 0.25
+    assert 0 < up < 0.6
+
+
+def test_shots_from_the_touchline_and_the_other_half_stay_in_the_picture():
+    found = marks(gm.plot.shot_map(shots(x=[104.0, 12.0, 71.0], y=[0.5, 30.0, 67.0])))
+    assert len(found) == 3
+    assert ((found > 0) & (found < 1)).all()
+
+
+def test_three_times_the_xg_has_three_times_the_area():
+    ax = gm.plot.shot_map(shots(x=[90.0, 95.0], y=[30.0, 34.0], xg=[0.2, 0.6]))
+    big, small = max((each.get_sizes() for each in ax.collections), key=len)
+    assert big / small == pytest.approx(3)
+
+
+def test_a_shot_into_the_top_corner_on_the_shooters_left_is_drawn_there():
+    shot = shots(x=[94.0], y=[34.0], end_x=105.0, end_y=37.3, end_z=2.2, outcome="goal")
+    ((across, up),) = marks(gm.plot.goal_mouth(shot))
+    assert across < 0.15
+    assert up > 0.75
+
+
+def test_the_match_map_turns_the_pitch_round_rather_than_reflecting_it():
+    both = shots(match_id="1", team=["Home", "Away"], x=95.0, y=60.0)
+    (home_x, home_y), (away_x, away_y) = marks(gm.plot.match_map(both))
+    # Facing the left-hand goal, a player's left is the bottom of the picture.
+    assert home_x < 0.5 < away_x
+    assert home_y < 0.2 < 0.7 < away_y
+
+
+@pytest.mark.parametrize(
+    ("goals", "tail", "said"), [(3, [3, 4], "3 or more is 31%"), (1, [0, 1], "1 or fewer is 31%")]
+)
+def test_the_marked_tail_of_four_coin_tosses_is_five_sixteenths(goals, tail, said):
+    ax = gm.plot.goal_distribution(shots(xg=0.5, is_goal=[toss < goals for toss in range(4)]))
+    marked = ax.containers[1]
+    assert [bar.get_center()[0] for bar in marked] == pytest.approx(tail)
+    assert sum(bar.get_height() for bar in marked) == pytest.approx(5 / 16)
+    assert said in ax.get_label()
+
+
+def test_the_scoreline_grid_has_home_goals_up_and_away_goals_across():
+    match = shots(
+        match_id="1", team=["Home", "Home", "Away"], xg=[1.0, 1.0, 0.0], is_goal=[True, True, False]
+    )
+    ax = gm.plot.scorelines(match)
+    assert [text.get_position() for text in ax.texts if text.get_text() == "100%"] == [(0.5, 2.5)]
+    assert "Home" in ax.get_ylabel()
+
+
+def test_the_freeze_frame_draws_every_player_and_both_values(season):
+    shot = season.shots.drop_nulls("freeze_frame").row(7, named=True)
+    ax = gm.plot.freeze_frame(season, shot["shot_id"])
+    drawn = sum(len(line.get_xdata()) for line in ax.lines if line.get_marker() != "None")
+    assert drawn == len(shot["freeze_frame"]) + 1
+    assert f"{shot['xg']:.2f} xG, and the simulation {shot['provider_xg']:.2f}" in ax.get_label()
+
+
+def test_filtered_shots_say_so(season):
+    assert "Head only, no penalties." in wording.source(season.filter(body_part="head"))
+    assert "only" not in wording.source(season)
+
+
+@pytest.mark.parametrize(("chance", "text"), [(0, "0%"), (1e-9, "<0.1%"), (0.053, "5.3%"), (0.9999, ">99%")])
+def test_a_chance_is_never_rounded_to_impossible_or_certain(chance, text):
+    assert wording.percent(chance) == text
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("shot_map", "no x and y"),
+        ("freeze_frame", "freeze frame"),
+        ("goal_mouth", "where it ended"),
+        ("timeline", "no match_id"),
+        ("against_provider", "two xG values"),
+        ("calibration", "150 or more"),
+    ],
+)
+def test_a_chart_says_what_the_data_lacks(name, cause):
+    with pytest.raises(gm.GoalmouthError, match=cause):
+        getattr(gm.plot, name)(shots(xg=[0.1, 0.2]))

@@ -1,0 +1,127 @@
+"""What every chart promises, whatever it shows."""
+
+import subprocess
+import sys
+from dataclasses import replace
+from itertools import combinations
+from xml.etree import ElementTree
+
+import polars as pl
+import pytest
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+import goalmouth as gm
+from goalmouth.cli.show import CHARTS, MODEL_CHARTS
+
+OF_A_MATCH = ("match_map", "timeline", "scorelines")
+OF_A_TEAM = ("zones", "zones_conceded", "form")
+OF_A_MODEL = ("angle_sweep", "distance_sweep", "surface")
+EVERY = [name for name in gm.plot.__all__ if name != "save"]
+AWKWARD = ["<script>alert(1)</script>", "$x_1$", "_Şükrü Ødegård", r"$\oops{$"]
+
+
+def draw(name, data, **options):
+    match = data.filter(match=data.matches["match_id"][0])
+    if name in OF_A_MODEL:
+        return getattr(gm.plot, name)(**options)
+    team = [match.matches["home_id"][0]] * (name in OF_A_TEAM)
+    return getattr(gm.plot, name)(match if name in OF_A_MATCH else data, *team, **options)
+
+
+def words(ax):
+    """Each piece of text that is drawn, with its box."""
+    texts = [*ax.texts, *(ax.get_legend().get_texts() if ax.get_legend() else [])]
+    ax.figure.draw_without_rendering()
+    for axis in (ax.xaxis, ax.yaxis) if ax.axison else ():
+        low, high = sorted(axis.get_view_interval())
+        texts += [
+            axis.label,
+            *(tick.label1 for tick in axis.get_major_ticks() if low <= tick.get_loc() <= high),
+        ]
+    return [(text.get_text(), Text.get_window_extent(text)) for text in texts if text.get_text()]
+
+
+def assert_tidy(ax):
+    written = words(ax)
+    assert [text for text, box in written if ax.figure.bbox.count_contains(box.corners()) < 4] == []
+    assert [(a, b) for (a, one), (b, two) in combinations(written, 2) if one.padded(-1).overlaps(two)] == []
+
+
+def renamed(data, role, name):
+    """Everyone in a role gets the same name, and keeps their id."""
+    columns = {"player": ["player", "keeper"], "team": ["team", "opponent", "home", "away"]}[role]
+    shots, matches = (
+        frame.with_columns(pl.lit(name).alias(column) for column in columns if column in frame.columns)
+        for frame in (data.shots, data.matches)
+    )
+    return replace(data, shots=shots, matches=matches)
+
+
+def test_the_command_offers_every_chart():
+    assert sorted(name.replace("-", "_") for name in (*CHARTS, *MODEL_CHARTS)) == EVERY
+
+
+@pytest.mark.parametrize("name", EVERY)
+def test_a_chart_is_tidy_and_names_its_data_and_model(season, name):
+    ax = draw(name, season)
+    assert_tidy(ax)
+    (source,) = (text.get_text() for text in ax.texts if text.get_gid() == "source")
+    assert "default model" in source
+    assert ("what-if shots" if name in OF_A_MODEL else "simulated matches") in source
+
+
+@pytest.mark.parametrize("name", sorted(set(EVERY) - {"positions", *OF_A_MODEL}))
+def test_a_chart_of_a_real_tournament_is_tidy(euro, name):
+    assert_tidy(draw(name, gm.score(euro)))
+
+
+@pytest.mark.parametrize("name", [*OF_A_MATCH, *OF_A_TEAM, "ranking", "positions", "freeze_frame"])
+def test_very_long_names_are_neither_cropped_nor_written_over(season, name):
+    data = renamed(season, "team", "Real Club Deportivo de los Simulados Unidos")
+    assert_tidy(draw(name, renamed(data, "player", "Simulated Player With A Name That Runs On And On")))
+
+
+@pytest.mark.parametrize("typed", AWKWARD)
+@pytest.mark.parametrize(
+    ("name", "role"),
+    [("ranking", "player"), ("funnel", "player"), ("timeline", "team"), ("scorelines", "team")],
+)
+def test_names_are_drawn_as_typed(season, tmp_path, name, role, typed):
+    gm.plot.save(draw(name, renamed(season, role, typed)), tmp_path / "chart.svg")
+    texts = [each.text or "" for each in ElementTree.parse(tmp_path / "chart.svg").iterfind(".//{*}text")]
+    assert sum(typed in text for text in texts) >= 3
+
+
+@pytest.mark.parametrize("name", ["shot_map", "funnel", "timeline"])
+def test_given_axes_are_drawn_on_and_their_figure_is_left_alone(season, name):
+    figure = Figure((14, 6))
+    left, right = figure.subplots(1, 2)
+    assert draw(name, season, ax=right) is right
+    assert right.has_data()
+    assert not left.has_data()
+    assert (list(figure.get_size_inches()), figure.axes) == ([14, 6], [left, right])
+
+
+def test_drawing_leaves_the_backend_and_settings_as_the_user_had_them():
+    script = """
+import matplotlib
+matplotlib.use("pdf")
+matplotlib.rcParams["font.size"] = 17
+before = dict(matplotlib.rcParams)
+import goalmouth as gm
+from matplotlib import pyplot
+ax = gm.plot.shot_map(gm.score(gm.demo(teams=2), model="provider"))
+assert pyplot.gcf() is ax.figure
+assert matplotlib.get_backend() == "pdf" and dict(matplotlib.rcParams) == before
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_saving_twice_gives_the_same_file_and_other_formats_are_refused(season, tmp_path):
+    for name in ("a.svg", "b.svg", "c.PNG"):
+        gm.plot.save(gm.plot.chances(season), tmp_path / name)
+    assert (tmp_path / "a.svg").read_bytes() == (tmp_path / "b.svg").read_bytes()
+    assert (tmp_path / "c.PNG").read_bytes().startswith(b"\x89PNG")
+    with pytest.raises(gm.GoalmouthError, match=r"\.png or \.svg"):
+        gm.plot.save(gm.plot.chances(season), tmp_path / "d.csv")

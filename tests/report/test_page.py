@@ -1,0 +1,90 @@
+import html
+import re
+from dataclasses import replace
+
+import polars as pl
+import pytest
+
+import goalmouth as gm
+from goalmouth.report.tables import MOST_ROWS, table_of
+
+
+@pytest.fixture(scope="module")
+def season():
+    return gm.score(gm.demo(teams=4))
+
+
+@pytest.fixture
+def written(tmp_path):
+    def write(data, **filters):
+        gm.write_report(data, tmp_path / "report.html", **filters)
+        return html.unescape((tmp_path / "report.html").read_text(encoding="utf-8"))
+
+    return write
+
+
+@pytest.mark.parametrize(
+    ("filters", "kind", "title", "chart"),
+    [
+        ({}, "Competition", "Simulated League Demo", "How else might the season have ended?"),
+        ({"team": "Team B"}, "Team", "Team B", "Team B: where xG is conceded"),
+        ({"player": "player a9"}, "Player", "Player A9", "Player A9: luck or skill?"),
+        ({"player": "Player C1"}, "Keeper", "Player C1", "Player C1: shots faced"),
+        ({"match": 1}, "Match", "Team ", "xG so far"),
+    ],
+)
+def test_the_filters_choose_the_kind_of_report(season, written, filters, kind, title, chart):
+    page = written(season, **filters)
+    assert f"{kind} report" in page
+    assert f"<h1>{title}" in page
+    assert chart in " ".join(re.findall('alt="([^"]*)"', page))
+    assert "These matches are simulated" in page
+    assert "could not support" not in page
+    assert set(re.findall('(?:src|href)="(data:|#|[^"]*)', page)) == {"data:", "#"}
+
+
+def test_three_goals_from_three_coin_tosses_is_one_chance_in_eight(written):
+    page = written(pl.DataFrame({"player": "Player X", "xg": [0.5, 0.5, 0.5], "is_goal": True}))
+    assert "Player X scored 3 goals from 3 shots worth 1.50 xG." in page
+    assert "within the reach of luck: with average finishing, the chance of so many is 12%" in page
+
+
+def test_shots_with_no_outcomes_get_no_verdict_and_the_page_says_why(written):
+    page = written(gm.score(gm.read(pl.DataFrame({"x": [95, 88], "y": [30, 40]}), pitch="metres")))
+    found, left_out = page.split("could not support")
+    assert "finishing cannot be judged" in found
+    assert "Goals from shots" not in found
+    assert "no outcomes" in left_out
+
+
+def test_part_of_a_match_gets_no_chance_of_winning(season, written):
+    page = written(season.filter(body_part="foot"), match=1)
+    assert "would win" not in page
+    assert "Feet only" in page
+
+
+def test_an_unknown_name_leaves_an_earlier_report_alone(season, tmp_path):
+    (tmp_path / "report.html").write_text("earlier")
+    with pytest.raises(gm.GoalmouthError, match="No team matches"):
+        gm.write_report(season, tmp_path / "report.html", team="Nobody")
+    assert (tmp_path / "report.html").read_text() == "earlier"
+
+
+def test_notices_and_the_paths_in_them_stay_out_of_a_page_made_for_sharing(season, written):
+    assert "private" not in written(
+        replace(season, notices=("private/shots.csv: read.",)), player="Player C1"
+    )
+
+
+def test_a_long_table_is_cut_and_keeps_its_count():
+    table = table_of("Shots", pl.DataFrame({"xg": [0.1] * 1000, "player": None}), ["player", "xg"])
+    assert (len(table.rows), table.total, table.rows[0]) == (MOST_ROWS, 1000, [("0.10", 0.1)])
+
+
+def test_the_euro_2022_report_is_small_credited_and_right(euro, written, tmp_path):
+    scored = gm.score(euro, model="provider")
+    assert "Data: StatsBomb" in written(scored)
+    assert (tmp_path / "report.html").stat().st_size < 3_000_000
+    mead = written(scored, player="Mead")
+    assert "6 goals from 15 shots worth 3.10 xG" in mead
+    assert "5.3%" in mead
