@@ -101,7 +101,7 @@ def _on_team(data: Dataset, team: str | int) -> Draft:
     own, both = data.filter(team=team), data.filter(team=team, side="both")
     team_id, name = own.shots.select("team_id", "team").row(0)
     draft = Draft(
-        "Team", name, _joined(wording.setting(own), wording.narrowing(own)), sections.headline(own.shots)
+        "Team", name, _joined(wording.setting(own), wording.narrowing(data)), sections.headline(own.shots)
     )
 
     draft.section("Results")
@@ -147,9 +147,11 @@ def _on_player(data: Dataset, team: Wanted, player: str | int) -> Draft:
     keeps = faced > took
     own = data.filter(team=team, player=player, side="against" if keeps else "for")
     clubs = own.shots["opponent" if keeps else "team"].drop_nulls().unique(maintain_order=True)
-    setting = _joined(names.listing(clubs), wording.setting(own), wording.narrowing(own))
+    setting = _joined(names.listing(clubs), wording.setting(own), wording.narrowing(data))
     draft = Draft("Keeper" if keeps else "Player", name, setting, sections.headline(own.shots))
     if keeps:
+        faced_names = {"Shots": "Shots faced", "Goals from shots": "Conceded"}
+        draft.figures = {faced_names.get(each, each): figure for each, figure in draft.figures.items()}
         sections.keepers(draft, own)
         draft.findings.append(findings.record("Opponents", own.shots))
         draft.chart(plots.goal_mouth, own)

@@ -71,7 +71,7 @@ def shot_list(draft: Draft, data: Dataset) -> None:
         who.remove("opponent")
     theirs = ["provider_xg"] * (data.model != "provider")
     draft.table(
-        "Shots", rows, [*who[:1], "xg", "outcome", "minute", *who[1:], "body_part", "shot_type", *theirs]
+        "Shots", rows, [*who[:1], "minute", "xg", "outcome", *who[1:], "body_part", "shot_type", *theirs]
     )
 
 
