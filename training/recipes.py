@@ -4,12 +4,12 @@ import numpy as np
 import polars as pl
 
 from goalmouth.evaluation.comparison import comparable
-from goalmouth.feature.detail import forget, forget_at_random, forget_penalty_frames
+from goalmouth.feature.detail import forget, forget_penalty_frames
 from goalmouth.feature.placement import placed_on_target
-from goalmouth.models.kinds import boosted, layered
+from goalmouth.models.kinds import layered
 from goalmouth.models.model import Model
 from goalmouth.models.neural.learning import Schedule
-from goalmouth.models.protocol import Fitted, Lesson
+from goalmouth.models.protocol import Lesson
 from goalmouth.models.training import describe, penalty_rate
 
 # The data over-represents Barcelona, who score a fifth more than their chances would give anyone else.
@@ -18,8 +18,10 @@ STANDOUT = pl.col("team").str.contains("Barcelona")
 STANDOUT_LOG_ODDS = 0.22
 # How much of an on-target shot's label is its post-shot xG in place of its outcome. The mean is the same,
 # and much of the luck is gone.
-SOFTNESS = 0.7
+SOFTNESS = 0.8
 TREE_SHARE = 0.3
+FRAMED = Schedule(22, memory=5, whole=0.85, ranked=True)
+UNFRAMED = Schedule(15, memory=5, whole=0.4, ranked=True)
 
 
 def _lesson(shots: pl.DataFrame) -> Lesson:
@@ -30,34 +32,39 @@ def _lesson(shots: pl.DataFrame) -> Lesson:
     return Lesson(taught, np.zeros(shots.height, bool))
 
 
-def fit_post_shot(statsbomb: pl.DataFrame, members: int = 3) -> Model:
+def _fit_on_target(statsbomb: pl.DataFrame, sight: layered.Sight, members: int) -> Model:
     shots = forget_penalty_frames(statsbomb.filter(placed_on_target()))
-    fitted = layered.learn(
-        _lesson(shots), "placement", width=64, members=members, schedule=Schedule(25, memory=8, whole=0.6)
-    )
+    schedule = Schedule(25, memory=8, whole=0.6)
+    fitted = layered.learn(_lesson(shots), sight, width=64, members=members, schedule=schedule)
     return Model("post_shot", describe(shots, "layered", 0, penalty=None, target="post_shot_xg"), fitted)
+
+
+def fit_post_shot(statsbomb: pl.DataFrame, members: int = 3) -> Model:
+    return _fit_on_target(statsbomb, "placement", members)
+
+
+def fit_without_placement(statsbomb: pl.DataFrame) -> Model:
+    """The post-shot model's yardstick: the same networks and shots, not told where the ball went."""
+    return _fit_on_target(statsbomb, "event", 3)
 
 
 def fit_open(wyscout: pl.DataFrame) -> Model:
     lesson = _lesson(wyscout.filter(comparable()))
-    fitted = layered.learn(lesson, "event", width=64, members=3, schedule=Schedule(20, memory=5, whole=0.6))
+    fitted = layered.learn(
+        lesson, "event", width=64, members=3, schedule=Schedule(20, memory=5, whole=0.6, ranked=True)
+    )
     return Model("open", describe(wyscout, "layered", 0, penalty=penalty_rate(wyscout)), fitted)
 
 
-def fit_default(statsbomb: pl.DataFrame, wyscout: pl.DataFrame, members: int = 5) -> Model:
-    both = pl.concat([statsbomb, wyscout])
-    shots = _with_soft_labels(both.filter(comparable()), fit_post_shot(statsbomb, members=1))
-    framed = shots.filter(pl.col("freeze_frame").is_not_null())
-    networks = layered.learn(
-        _lesson(framed), "lanes", width=128, members=members, schedule=Schedule(24, memory=5, whole=0.8)
+def fit_default(both: pl.DataFrame, members: int = 5) -> Model:
+    """``both`` holds StatsBomb's shots and Wyscout's."""
+    shots = _with_soft_labels(both.filter(comparable()), fit_post_shot(both, members=1))
+    lesson = _lesson(shots.filter(pl.col("freeze_frame").is_not_null()))
+    framed = layered.learn(lesson, "lanes", width=128, members=members, schedule=FRAMED)
+    unframed = layered.learn(
+        _lesson(forget(shots, ["frame"])), "event", width=64, members=min(members, 2), schedule=UNFRAMED
     )
-    poorer = forget_at_random(framed.sample(fraction=0.2, seed=0), np.random.default_rng(0), keep_frames=True)
-    trees = boosted.learn(_lesson(pl.concat([shots, poorer])), 1000, STANDOUT_LOG_ODDS)
-    blend = Fitted("ensemble", {}, {"weights": np.array([1 - TREE_SHARE, TREE_SHARE, 0])}, (networks, trees))
-    lesson = _lesson(forget(shots, ["frame"]))
-    unframed = layered.learn(lesson, "event", width=64, members=2, schedule=Schedule(15, memory=5, whole=0.4))
-    manifest = describe(both, "layered", 0, penalty=penalty_rate(both))
-    return Model("default", manifest, blend, unframed)
+    return Model("default", describe(both, "layered", 0, penalty=penalty_rate(both)), framed, unframed)
 
 
 def _with_soft_labels(shots: pl.DataFrame, post_shot: Model) -> pl.DataFrame:

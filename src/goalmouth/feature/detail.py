@@ -65,7 +65,9 @@ def detail(shots: pl.DataFrame) -> pl.Series:
 
 def forget(shots: pl.DataFrame, groups: Iterable[str]) -> pl.DataFrame:
     """The shots with whole groups of columns unknown."""
-    return shots.with_columns(shots[name].clear(shots.height) for group in groups for name in GROUPS[group])
+    return shots.with_columns(
+        pl.lit(None, schema.PRE_SHOT[name]).alias(name) for group in groups for name in GROUPS[group]
+    )
 
 
 def forget_at_random(

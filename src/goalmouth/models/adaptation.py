@@ -52,7 +52,7 @@ def fine_tune(
         raise ModelError(
             f"Only the shipped models can be fine-tuned. Recalibrate {base.name}, or train it again."
         )
-    gentle = Schedule(epochs=4, rate=1e-4, memory=1e4, whole=0.75)
+    gentle = Schedule(epochs=4, rate=1e-4, memory=1e4, whole=0.75, ranked=True)
 
     def tuned(fitted: Fitted, rows: pl.Expr) -> Fitted:
         own = lesson.only(lesson.shots.select(rows).to_series().to_numpy())

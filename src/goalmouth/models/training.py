@@ -117,7 +117,7 @@ def lesson_from(
     return replace(lesson, report=report) if report else lesson
 
 
-_LABELS = ("is_goal", "outcome", "end_x", "end_y", "end_z")
+_LABELS = ("is_goal", "outcome", "end_x", "end_y", "end_z", "duration")
 
 
 def require_outcomes(shots: pl.DataFrame) -> None:

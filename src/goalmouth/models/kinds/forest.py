@@ -46,12 +46,14 @@ def _learn(lesson: Lesson, votes: bool) -> Fitted:
         n_jobs=-1,
         random_state=lesson.seed,
     ).fit(scaled(features, scaling), lesson.goals)
-    trees = []
+    return Fitted("forest", {"scaling": scaling, "votes": votes}, pack(trees_of(forest, votes)))
+
+
+def trees_of(forest: Any, votes: bool) -> Iterator[Tree]:
     for grown in (each.tree_ for each in forest.estimators_):
         rate = grown.value[:, 0, 1]
-        value = ((rate > 0.5) if votes else rate) / TREES
-        trees.append(Tree(grown.feature, grown.threshold, grown.children_left, grown.children_right, value))
-    return Fitted("forest", {"scaling": scaling, "votes": votes}, pack(trees))
+        value = ((rate > 0.5) if votes else rate) / len(forest.estimators_)
+        yield Tree(grown.feature, grown.threshold, grown.children_left, grown.children_right, value)
 
 
 def scorer(fitted: Fitted) -> Scorer:

@@ -78,11 +78,7 @@ def _network(net: Layers, batch: Batch) -> Flight:
     nodes = _pass_messages(net, "second", nodes, batch, 2) * batch["present"][:, :2, None]
     both = net.join([shot, net.dropout(nodes.reshape(-1, 2 * NODE_WIDTH), 0.25)])
     hidden = shot + net.dropout(net.silu(net.dense("readout", both, WIDTH)), 0.25)
-    return flight(
-        net,
-        batch,
-        (net.dense("stages", hidden, 3, 0.1) + net.dense("direct", batch["shot"], 3, 0.01))[:, None],
-    )
+    return flight(net, batch, hidden, batch["shot"])
 
 
 def fit(lesson: Lesson, *, mirror: bool = True) -> tuple[Fitted, Floats]:

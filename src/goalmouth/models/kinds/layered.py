@@ -15,6 +15,7 @@ from goalmouth.feature.detail import forget_at_random
 from goalmouth.feature.lanes import EDGES, WIDE, lane_features
 from goalmouth.feature.matrix import smooth_features
 from goalmouth.feature.placement import aim, placement
+from goalmouth.feature.restaging import ranked_pairs
 from goalmouth.feature.strike import Features, Floats, Strike
 from goalmouth.models.inputs import Scaling, from_either_side, learn_scaling, scaled, weighed
 from goalmouth.models.neural.layers import Batch, Flight, Layers, flight, log_odds
@@ -57,16 +58,16 @@ def _inputs(strike: Strike, facts: dict[str, Any]) -> Arrays:
 def _network(width: int, net: Layers, batch: Batch) -> Flight:
     hidden = net.dropout(net.silu(net.dense("shot", batch["shot"], width, 0.5)), 0.3)
     hidden = hidden + net.dropout(net.silu(net.dense("deeper", hidden, width)), 0.3)
-    stages = (net.dense("stages", hidden, 3, 0.1) + net.dense("direct", batch["shot"], 3, 0.01))[:, None]
     if "lanes" not in batch:
-        return flight(net, batch, stages)
-    lanes = (
-        net.dense("each.lane", batch["lanes"], LANE_WIDTH)
-        + net.dense("context", hidden, LANE_WIDTH, 0.5)[:, None]
+        return flight(net, batch, hidden, batch["shot"])
+    context = net.dense("context", hidden, LANE_WIDTH, 0.5)[:, None]
+    lanes = net.silu(net.dense("each.lane", batch["lanes"], LANE_WIDTH) + context)
+    lanes = lanes + net.silu(net.dense("each.deeper", lanes, LANE_WIDTH))
+    lanes = net.dense(
+        "each.verdict", lanes * (1 + net.dense("gate", hidden, LANE_WIDTH, 0.3)[:, None]), 4, 0.2
     )
-    lanes = net.dense("each.verdict", net.silu(lanes), 4, 0.2)
     struck = net.softmax(lanes[..., 3] + batch["lanes"][..., 0] / 2, 1)
-    return flight(net, batch, stages + lanes[..., :3] + batch["into_goal"], struck)
+    return flight(net, batch, hidden, batch["shot"], lanes[..., :3] + batch["into_goal"], struck)
 
 
 def learn(lesson: Lesson, sight: Sight, *, width: int, members: int, schedule: "Schedule") -> Fitted:
@@ -102,9 +103,19 @@ def resume(fitted: Fitted, lesson: Lesson, schedule: "Schedule") -> Fitted:
         own = replace(
             lesson.staged(f"network {number + 1} of {len(fitted.parts)}"), seed=int(rng.integers(2**31))
         )
-        weights = learning.learn(partial(_network, fitted.facts["width"]), copies, own, schedule, part.arrays)
+        pairs = _pairs(pl.concat([lesson.shots, *poorer]), rng, fitted.facts) if schedule.ranked else None
+        network = partial(_network, fitted.facts["width"])
+        weights = learning.learn(network, copies, own, schedule, part.arrays, pairs)
         parts.append(replace(part, arrays=weights))
     return replace(fitted, parts=tuple(parts))
+
+
+def _pairs(shots: pl.DataFrame, rng: np.random.Generator, facts: dict[str, Any]) -> Arrays:
+    better, worse, margin = ranked_pairs(
+        shots[rng.integers(shots.height, size=min(shots.height, 15_000))], rng
+    )
+    inputs = _inputs(Strike.from_the_left(pl.concat([better, worse])), facts)
+    return inputs | {"margin": np.tile(margin, 2), "standout": np.zeros(2 * len(margin), np.float32)}
 
 
 def _poorer(shots: pl.DataFrame, rng: np.random.Generator, facts: dict[str, Any]) -> pl.DataFrame:

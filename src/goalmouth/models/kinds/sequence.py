@@ -55,9 +55,7 @@ def _network(vocabularies: dict[str, list[str]], net: Layers, batch: Batch) -> F
     everything = net.join([batch["numbers"], move, *words])
     hidden = net.dropout(net.silu(net.dense("hidden", everything, HIDDEN)), 0.1)
     hidden = hidden + net.silu(net.dense("deeper", hidden, HIDDEN))
-    return flight(
-        net, batch, (net.dense("stages", hidden, 3, 0.1) + net.dense("direct", everything, 3, 0.1))[:, None]
-    )
+    return flight(net, batch, hidden, everything)
 
 
 def fit(lesson: Lesson) -> tuple[Fitted, Floats]:

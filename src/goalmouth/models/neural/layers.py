@@ -66,21 +66,29 @@ class Layers:
 class Flight(NamedTuple):
     """The chances that a shot takes each lane and gets ever further: (shots, lanes) each.
 
-    Learning all the stages gives a network far more to go on than goals alone.
+    ``contact`` is the expected height and speed of the ball. Learning all this gives a network far more to
+    go on than goals alone.
     """
 
     struck: Tensor
     unblocked: Tensor
     on_target: Tensor
     scored: Tensor
+    contact: Tensor
 
 
 Network = Callable[[Layers, Batch], Flight]
 
 
-def flight(net: Layers, batch: Batch, stages: Tensor, struck: Tensor = None) -> Flight:
-    """Chain the log-odds of getting through each of three stages, given as (shots, lanes, 3)."""
-    stages = stages + net.standout(batch)
+def flight(
+    net: Layers, batch: Batch, hidden: Tensor, inputs: Tensor, by_lane: Tensor = 0.0, struck: Tensor = None
+) -> Flight:
+    """Every network's last layer: the log-odds of getting through each of three stages, chained.
+
+    ``inputs`` bypass the hidden layers, and ``by_lane`` adds to the log-odds as (shots, lanes, 3).
+    """
+    stages = net.dense("stages", hidden, 3, 0.1) + net.dense("direct", inputs, 3, 0.01)
+    stages = stages[:, None] + by_lane + net.standout(batch)
     # The offsets are the usual rates, so that an untrained network starts near the average shot.
     unblocked, on_target, scored = (
         net.sigmoid(stages[..., at] + usual) for at, usual in enumerate((1, 0, -1))
@@ -88,7 +96,7 @@ def flight(net: Layers, batch: Batch, stages: Tensor, struck: Tensor = None) -> 
     struck = unblocked * 0 + 1 if struck is None else struck
     unblocked = struck * unblocked
     on_target = unblocked * on_target
-    return Flight(struck, unblocked, on_target, on_target * scored)
+    return Flight(struck, unblocked, on_target, on_target * scored, net.dense("contact", hidden, 2, 0.1))
 
 
 def log_odds(network: Network, weights: Arrays, batch: Batch) -> Floats:

@@ -16,6 +16,8 @@ with needs_extra("train"):
     import torch
 
 _TINY = 1e-6
+_CONTACT_WEIGHT, _ORDER_WEIGHT = 0.8, 0.3
+_PAIRS_PER_STEP = 48
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Schedule:
             suits any amount of data.
         patience: Stop after this many epochs without a better validation loss.
         whole: The share of the time that a shot is shown as recorded, and not as one of its poorer copies.
+        ranked: Also learn to rank the pairs of `goalmouth.feature.restaging`.
     """
 
     epochs: int = 20
@@ -34,6 +37,7 @@ class Schedule:
     memory: float = 3.5
     patience: int = 8
     whole: float = 1.0
+    ranked: bool = False
 
 
 class TorchLayers(Layers):
@@ -78,7 +82,16 @@ def labels(lesson: Lesson, lanes: Flags | None = None) -> Arrays:
         scored=~missed,
     ).to_numpy()
     possible = endings[:, :, None] & (True if lanes is None else lanes[:, None, :])
-    return {"possible": possible.astype(np.float32), "target": lesson.targets, "standout": lesson.standouts}
+    length = ((pl.col("end_x") - pl.col("x")) ** 2 + (pl.col("end_y") - pl.col("y")) ** 2).sqrt()
+    speed = (length / pl.col("duration").clip(0.05)).log1p().clip(1.5, 3.8)
+    # Both are scaled to a mean near 0 and a spread near 1.
+    contact = lesson.shots.select(
+        height=(pl.col("end_z").clip(0, 4) - 1.6) / 1.3,
+        speed=pl.when(outcome != "blocked").then((speed - 2.9) / 0.45),
+    ).to_numpy()
+    taught = {"possible": possible, "contact": np.nan_to_num(contact), "contact_known": ~np.isnan(contact)}
+    taught |= {"target": lesson.targets, "standout": lesson.standouts}
+    return {name: values.astype(np.float32) for name, values in taught.items()}
 
 
 def learn(
@@ -87,10 +100,12 @@ def learn(
     lesson: Lesson,
     schedule: Schedule,
     start: Arrays | None = None,
+    pairs: Arrays | None = None,
 ) -> Arrays:
     """The weights at the best validation loss, or at the end if no shots are set aside.
 
     ``copies`` are the inputs and `labels` of the lesson's shots: first as recorded, then any poorer copies.
+    ``pairs`` are the inputs of better chances followed by those of worse ones, with each one's ``margin``.
     """
     data = {name: torch.from_numpy(np.concatenate([copy[name] for copy in copies])) for name in copies[0]}
     taught, checked = (
@@ -127,25 +142,45 @@ def learn(
                 order = order + poorer * lesson.shots.height
             for shots in map(batch, order.tensor_split(steps)):
                 optimiser.zero_grad()
-                _loss(network, net, shots).mean().backward()
+                loss = _loss(network, net, shots).mean()
+                (loss + _disorder(network, net, pairs) if pairs else loss).backward()
                 optimiser.step()
                 pace.step()
-            loss = validation_loss(net)
+            checked_loss = validation_loss(net)
             lesson.report(f"epoch {epoch + 1} of {schedule.epochs}")
-            if loss <= best_loss:
-                best, best_loss, best_epoch = net.arrays(), loss, epoch
+            if checked_loss <= best_loss:
+                best, best_loss, best_epoch = net.arrays(), checked_loss, epoch
             elif epoch - best_epoch >= schedule.patience:
                 break
     return best
 
 
 def _loss(network: Network, net: Layers, batch: Batch) -> Tensor:
-    """Each shot's log loss on goal or not, plus that on the lane it took and how far it got."""
-    struck, unblocked, on_target, scored = network(net, batch)
+    """Each shot's error on goal or not, on the lane it took and how far it got, and on its height and speed."""
+    struck, unblocked, on_target, scored, contact = network(net, batch)
     endings = torch.stack([struck - unblocked, unblocked - on_target, on_target - scored, scored], 1)
     xg = scored.sum(1).clamp(_TINY, 1 - _TINY)
     of_goal = torch.nn.functional.binary_cross_entropy(xg, batch["target"], reduction="none")
-    return of_goal - ((endings * batch["possible"]).sum((1, 2)) + _TINY).log()
+    of_ending = -((endings * batch["possible"]).sum((1, 2)) + _TINY).log()
+    return (
+        of_goal
+        + of_ending
+        + _CONTACT_WEIGHT * ((contact - batch["contact"]) ** 2 * batch["contact_known"]).sum(1)
+    )
+
+
+def _disorder(network: Network, net: TorchLayers, pairs: Arrays) -> Tensor:
+    """How far a few pairs of chances, drawn at random, are from being ranked as they should be."""
+    count = len(pairs["margin"]) // 2
+    drawn = torch.randint(count, (_PAIRS_PER_STEP,)).numpy()
+    batch = {
+        name: torch.from_numpy(values[np.concatenate([drawn, drawn + count])])
+        for name, values in pairs.items()
+    }
+    net.training = False
+    better, worse = torch.logit(network(net, batch).scored.sum(1), _TINY).chunk(2)
+    net.training = True
+    return _ORDER_WEIGHT * torch.relu(worse + batch["margin"][:_PAIRS_PER_STEP] - better).mean()
 
 
 def _optimiser(net: Layers, rate: float, decay: float) -> torch.optim.Optimizer:
