@@ -3,6 +3,7 @@ import subprocess
 import sys
 import threading
 from contextlib import contextmanager, suppress
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -91,12 +92,30 @@ def euro(real_data):
     return gm.read(real_data / "statsbomb", competition=53, season=106)
 
 
+def _python(*arguments, **options):
+    command = [sys.executable, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", check=False, **options)
+
+
 @pytest.fixture(scope="session")
 def run():
     """Run the command as a user would."""
+    return partial(_python, "-m", "goalmouth")
 
-    def goalmouth(*arguments, **options):
-        command = [sys.executable, "-m", "goalmouth", *map(str, arguments)]
-        return subprocess.run(command, capture_output=True, encoding="utf-8", check=False, **options)
+
+_CAPS = """
+import resource
+resource.setrlimit(resource.RLIMIT_DATA, (1_500_000_000,) * 2)
+resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+"""
+
+
+@pytest.fixture(scope="session")
+def capped():
+    """As `run`, with 1.5 GB of memory and 20 s of CPU time. A `script` runs in place of the command."""
+    pytest.importorskip("resource")
+
+    def goalmouth(*arguments, script="from goalmouth.cli import main; main()", **options):
+        return _python("-c", _CAPS + script, *arguments, **options)
 
     return goalmouth

@@ -1,8 +1,8 @@
-"""Where cached files live, and how any file is written: whole or not at all."""
+"""Where cached files live, and how any file is written: whole or not at all, and never over a source."""
 
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -10,12 +10,33 @@ from goalmouth.errors import WriteError
 
 StrPath = str | os.PathLike[str]
 
+# The files that shots were read from. One that has changed since is no longer among them.
+_sources: set[tuple[int, int, int]] = set()
+
 
 def cache_folder() -> Path:
     """``GOALMOUTH_CACHE`` if it is set, or else the user's cache folder."""
     import platformdirs
 
     return Path(os.environ.get("GOALMOUTH_CACHE") or platformdirs.user_cache_dir("goalmouth"))
+
+
+def keep_sources(paths: Iterable[StrPath]) -> None:
+    """Let `replacing` refuse these files, under any name."""
+    _sources.update(filter(None, map(_identity, paths)))
+
+
+def release_source(path: StrPath) -> None:
+    """Let a source be replaced, by something that holds all that it does."""
+    _sources.discard(_identity(path))
+
+
+def _identity(path: StrPath) -> tuple[int, int, int] | None:
+    try:
+        about = os.stat(path)  # noqa: PTH116 (a clone has thousands of files, and a Path for each is slow)
+    except OSError:
+        return None
+    return about.st_dev, about.st_ino, about.st_mtime_ns
 
 
 @contextmanager
@@ -26,6 +47,8 @@ def replacing(path: StrPath) -> Iterator[Path]:
     try:
         if target.exists() and not target.is_file():
             raise WriteError(f"{path}: cannot be written, because it is not a regular file.")
+        if _identity(target) in _sources:
+            raise WriteError(f"{path}: is a source, and would be lost. Choose another name.")
         target.parent.mkdir(parents=True, exist_ok=True)
         yield draft
         if target.exists():

@@ -47,3 +47,29 @@ def test_a_reader_that_stops_early_causes_no_traceback(shots):
 
 def test_a_bad_extension_is_refused_before_anything_is_read(run, tmp_path):
     assert "end the name with" in run("score", tmp_path / "missing.csv", "-o", "out.doc").stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "source", "output"),
+    [
+        ("finishing", "shots.csv", "shots.csv"),
+        ("score", "*.csv", "shots.csv"),
+        ("matches", ".", "../link.csv"),
+    ],
+)
+def test_a_source_is_safe_when_its_shots_come_from_the_cache(
+    run, tmp_path, monkeypatch, command, source, output
+):
+    monkeypatch.setenv("GOALMOUTH_CACHE", str(tmp_path / "cache"))
+    shots, text = (
+        tmp_path / "data/shots.csv",
+        "match,team,player,x,y,goal,xG\n1,Red,A,90,30,1,0.3\n1,Blue,B,90,30,0,0.3\n",
+    )
+    shots.parent.mkdir()
+    shots.write_text(text)
+    (tmp_path / "link.csv").symlink_to(shots)
+    for _ in range(2):
+        done = run(command, source, *OPTIONS, "-o", output, cwd=shots.parent)
+        assert "is a source" in done.stderr
+        assert (done.returncode, shots.read_text()) == (1, text)
+        assert any(tmp_path.glob("cache/parsed/*.zip"))

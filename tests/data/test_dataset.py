@@ -1,7 +1,8 @@
 import polars as pl
 import pytest
 
-from goalmouth.data.assembly import assemble, combine
+from goalmouth.data.assembly import assemble
+from goalmouth.data.copies import combine
 from goalmouth.errors import DataError
 
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import goalmouth as gm
-from goalmouth.errors import DataError, ReadError
+from goalmouth.errors import DataError, ReadError, WriteError
 
 
 @pytest.mark.parametrize("place", [".", "events", "events/*.json", "**/*.json"])
@@ -44,7 +44,7 @@ def test_a_score_that_does_not_add_up_is_listed(clone, new_match):
 def test_events_tables_and_frames_mix(clone, tmp_path):
     frame = pl.DataFrame({"x": [94.0, 99.0], "y": [34.0, 30.0]})
     frame.write_json(tmp_path / "shots.json")
-    assert len(gm.read([clone, tmp_path / "shots.json"], frame, pitch="metres")) == 10
+    assert len(gm.read([clone, tmp_path / "shots.json"], frame - 1, pitch="metres")) == 10
 
 
 @pytest.mark.parametrize(
@@ -73,3 +73,18 @@ def test_a_filter_that_matches_nothing_says_what_there_is(clone):
 def test_any_missing_path_gives_our_own_error(tmp_path_factory, name):
     with pytest.raises(ReadError):
         gm.read(f"{tmp_path_factory.getbasetemp()}/absent{name}")
+
+
+@pytest.mark.parametrize("tables", [1, 2])
+def test_tables_are_summed_up_in_one_line(tables):
+    frames = [pl.DataFrame({"x": [90 + at], "y": [30]}) for at in range(tables)]
+    (line,) = gm.read(frames, pitch="metres").notices
+    assert f"a plain table, --pitch metres; {tables} shot" in line
+
+
+@pytest.mark.parametrize("name", ["events/1.json", "matches/7/30.json", "competitions.json"])
+def test_no_file_of_a_clone_is_written_over(clone, name):
+    before = (clone / name).read_bytes()
+    with pytest.raises(WriteError, match="is a source"):
+        gm.write(gm.read(clone), clone / name)
+    assert (clone / name).read_bytes() == before

@@ -64,6 +64,10 @@ class Source:
     commit: Annotated[str | None, Option(help="Pin StatsBomb's open data to a commit.")] = None
     base_url: Annotated[str | None, Option(help="Download StatsBomb's open data from a mirror.")] = None
 
+    @property
+    def headers(self) -> dict[str, str]:
+        return _pairs("--column", self.column, "x=shot_x")
+
     def read(self, side: "Side" = "for") -> "Dataset":
         """The filtered shots. Notices go to standard error."""
         from goalmouth.readers.sources import read
@@ -80,7 +84,7 @@ class Source:
             season=self.season,
             match=self.match,
             pitch=self.pitch,
-            columns=_pairs("--column", self.column, "x=shot_x"),
+            columns=self.headers,
             labels=labels,
             skip_broken=self.skip_broken,
             refresh=self.refresh,
@@ -88,7 +92,14 @@ class Source:
             base_url=self.base_url,
         )
         notify(*data.notices)
+        return self.narrow(data, side)
+
+    def narrow(self, data: "Dataset", side: "Side" = "for") -> "Dataset":
+        """The shots that pass every filter."""
         return data.filter(
+            competition=self.competition,
+            season=self.season,
+            match=self.match,
             team=self.team,
             player=self.player,
             gender=self.gender,

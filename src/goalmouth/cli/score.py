@@ -30,8 +30,6 @@ def score(
 
     if output is not None:
         export.check_target(output)
-    for path in source.sources or ():
-        export.keep_source(path)
     if keep_columns:
         _score_in_place(source, model, output)
         return
@@ -58,9 +56,8 @@ def _score_in_place(source: Source, model: str, output: Path | None) -> None:
     data = source.scored(model)
     if data.shots["source_row"].has_nulls():
         raise GoalmouthError(f"--keep-columns takes a table, and {paths[0]} holds raw events.")
-    mapped = dict(pair.split("=", 1) for pair in source.column or ())
     as_text = output is None or output.suffix.lower() in (".csv", ".tsv")
-    table, notices = add_xg(as_saved(paths[0], mapped, as_text=as_text), data)
+    table, notices = add_xg(as_saved(paths[0], source.headers, as_text=as_text), data)
     notify(*notices)
     filled = table.filter(pl.any_horizontal(pl.all().is_not_null()))
     show(filled, output, brief=[*table.columns[:-1][:6], "xg"])

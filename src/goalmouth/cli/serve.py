@@ -3,15 +3,12 @@
 import sys
 import time
 from contextlib import suppress
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from goalmouth.cli.options import ModelName, Source, with_source
 from goalmouth.cli.printing import notify
-
-if TYPE_CHECKING:
-    from goalmouth.data.dataset import Dataset
 
 commands = typer.Typer()
 
@@ -31,8 +28,9 @@ def serve(
     import webbrowser
 
     from goalmouth.app.server import serving
+    from goalmouth.data.simulation import demo
 
-    data = source.read() if source.sources else _demo(source)
+    data = source.read() if source.sources else source.narrow(demo())
     with suppress(KeyboardInterrupt), serving(data, model=model, port=port) as address:
         print(address, flush=True)
         notify("The explorer is at that address, for this machine only. Press Ctrl+C to stop.")
@@ -40,12 +38,3 @@ def serve(
             webbrowser.open(address)
         while True:
             time.sleep(3600)
-
-
-def _demo(source: Source) -> "Dataset":
-    from goalmouth.data.simulation import demo
-
-    filters = ("competition", "season", "match", "team", "player", "gender", "international", "body_part")
-    return demo().filter(
-        **{name: getattr(source, name) for name in filters}, penalties=not source.no_penalties
-    )

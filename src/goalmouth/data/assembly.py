@@ -1,13 +1,12 @@
-"""Turning a reader's frames into a `Dataset`, and several datasets into one."""
+"""Turning a reader's frames into a `Dataset`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 
 import polars as pl
 
-from goalmouth.data import names, schema
+from goalmouth.data import schema
 from goalmouth.data.dataset import Dataset
-from goalmouth.data.identity import with_agreed_ids
 from goalmouth.data.schema import MATCH_KEY
 
 # Starts an id that stands in for one the source does not give.
@@ -59,49 +58,7 @@ def assemble(
     in_shoot_out = shots["period"].eq_missing(schema.SHOOT_OUT_PERIOD)
     kicks = shots.filter(in_shoot_out)
     shots = shots.filter(~in_shoot_out) if kicks.height else shots
-    return _one_name_each(Dataset(shots, matches, appearances, kicks, tuple(notices)))
-
-
-def combine(datasets: Sequence[Dataset]) -> Dataset:
-    """One dataset from several. A match that comes twice is taken from the first to hold it whole."""
-    if len(datasets) == 1:
-        return datasets[0]
-    datasets = with_agreed_ids(datasets)
-    every = pl.concat(data.matches.with_columns(part=index) for index, data in enumerate(datasets))
-    # Copies that each hold part of a match, such as two players' files, are all kept, less repeated shots.
-    whole = pl.col("whole").fill_null(True)
-    first_whole = pl.col("part").filter(whole).min().over(MATCH_KEY)
-    used = every.filter(first_whole.is_null() | (pl.col("part") == first_whole))
-    parts = []
-    for index, data in enumerate(datasets):
-        kept = used.filter(part=index)
-        if kept.height < data.matches.height:
-            loose = data.shots.filter(pl.col("match_id").is_null())
-            data = data.only_matches(kept)
-            data = replace(data, shots=pl.concat([data.shots, loose]))
-        parts.append(data)
-    shots = pl.concat([part.shots for part in parts], how="diagonal")
-    matches = used.drop("part").unique(MATCH_KEY, keep="first", maintain_order=True)
-    notices = [notice for data in datasets for notice in data.notices]
-    if matches.height < used.height:
-        part = pl.concat(pl.repeat(index, len(data), eager=True) for index, data in enumerate(parts))
-        again = pl.col("part") > pl.col("part").min().over(*MATCH_KEY, "shot_id", "x", "y")
-        again &= pl.all_horizontal(pl.col("match_id", "shot_id").is_not_null())
-        shots = shots.with_columns(part=part).filter(~again).drop("part")
-    if repeated := sum(map(len, datasets)) - shots.height:
-        notices.append(f"Left out {names.counted(repeated, 'shot')} given more than once.")
-    appearances = pl.concat(part.appearances for part in parts)
-    kicks = pl.concat([part.shoot_outs for part in parts], how="diagonal")
-    if matches.height < used.height:
-        appearances = appearances.unique([*MATCH_KEY, "player_id"], keep="first", maintain_order=True)
-        kicks = kicks.filter(
-            pl.col("shot_id").is_null() | pl.struct(*MATCH_KEY, "shot_id").is_first_distinct()
-        )
-    models = {data.model for data in datasets}
-    combined = Dataset(
-        shots, matches, appearances, kicks, tuple(notices), models.pop() if len(models) == 1 else None
-    )
-    return _one_name_each(combined)
+    return one_name_each(Dataset(shots, matches, appearances, kicks, tuple(notices)))
 
 
 def _with_ids(frame: pl.DataFrame, *roles: str) -> pl.DataFrame:
@@ -135,33 +92,28 @@ def _cover(matches: pl.DataFrame, shots: pl.DataFrame) -> pl.DataFrame:
 
 
 def _with_fixture(shots: pl.DataFrame, matches: pl.DataFrame) -> pl.DataFrame:
+    """Columns are filled one at a time, and only where there is something to add, to spare memory."""
     if matches.is_empty():
         return shots
-    fixture = (
-        shots.select(*MATCH_KEY, "team_id")
-        .join(
-            matches.select(
-                *MATCH_KEY, "competition", "season", "gender", "home_id", "home", "away_id", "away"
-            ),
-            on=MATCH_KEY,
-            how="left",
-            maintain_order="left",
-        )
-        .select(
-            "competition",
-            "season",
-            "gender",
-            *(
-                pl.when(team_id=pl.col("home_id"))
-                .then(f"away{suffix}")
-                .when(team_id=pl.col("away_id"))
-                .then(f"home{suffix}")
-                .alias(f"opponent{suffix}")
-                for suffix in ("_id", "")
-            ),
-        )
+    at_home, away = pl.col("team_id") == pl.col("home_id"), pl.col("team_id") == pl.col("away_id")
+    places = (
+        shots.lazy()
+        .join(matches.lazy().with_row_index("at"), on=MATCH_KEY, how="left", maintain_order="left")
+        .select("at", rival=pl.when(at_home).then(pl.col("at") + matches.height).when(away).then("at"))
+        .collect(engine="streaming")
     )
-    return shots.with_columns(pl.coalesce(column.name, column) for column in fixture)
+    facts = {name: (matches[name], places["at"]) for name in ("competition", "season", "gender")}
+    for suffix in ("_id", ""):
+        facts[f"opponent{suffix}"] = (
+            pl.concat([matches[f"home{suffix}"], matches[f"away{suffix}"]]),
+            places["rival"],
+        )
+    for name, (values, at) in facts.items():
+        given = shots[name]
+        if given.has_nulls() and values.count():
+            found = values.gather(at).alias(name)
+            shots = shots.with_columns(given.fill_null(found) if given.count() else found)
+    return shots
 
 
 def _with_keeper_place(shots: pl.DataFrame) -> pl.DataFrame:
@@ -177,7 +129,7 @@ def _with_keeper_place(shots: pl.DataFrame) -> pl.DataFrame:
     return shots.with_columns(pl.coalesce(f"keeper_{axis.name}", axis) for axis in place)
 
 
-def _one_name_each(data: Dataset) -> Dataset:
+def one_name_each(data: Dataset) -> Dataset:
     """Give each id its most used name, and each bare name the one id that goes by it."""
     frames = {"shots": data.shots, "matches": data.matches, "appearances": data.appearances}
     for mentions in _MENTIONS.values():

@@ -1,8 +1,7 @@
 """Writing tables, in the format that the file's extension names, whole or not at all."""
 
 import io
-from collections.abc import Callable, Collection, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Mapping
 from itertools import chain
 from pathlib import Path
 from typing import IO, cast
@@ -22,15 +21,6 @@ _FORMULA = r"'*[=+\-@\t\r]"
 _HARMLESS = r"^(-|[-+]?[\d.,]+([eE][-+]?\d+)?)$"
 _BATCH_ROWS = 100_000
 
-# Files that shots were read from, by identity, each with the columns and rows that a replacement must have.
-_sources: dict[tuple[int, ...], tuple[Collection[str] | None, int]] = {}
-
-
-def keep_source(path: StrPath, columns: Collection[str] | None = None, rows: int = 0) -> None:
-    """Let no table replace this file, unless it has all these columns and as many rows."""
-    if identity := _identity(path):
-        _sources[identity] = (columns, rows)
-
 
 def check_target(path: StrPath) -> None:
     """Refuse a name that no table can be written to, before any work is done."""
@@ -42,10 +32,6 @@ def write_table(table: Frame, path: StrPath, metadata: Mapping[str, str] | None 
     """Write CSV, TSV, Parquet, JSON, JSON Lines or xlsx. Only Parquet can hold ``metadata``."""
     check_target(path)
     rows, suffix = table.lazy(), Path(path).suffix.lower()
-    if (identity := _identity(path)) in _sources:
-        columns, height = _sources[identity]
-        if columns is None or not set(columns) <= set(rows.collect_schema()) or _height(rows) < height:
-            raise WriteError(f"{path}: is a source, and the result would hold less. Choose another name.")
     with replacing(path) as draft, draft.open("wb") as file:
         try:
             if suffix == ".parquet":
@@ -131,13 +117,6 @@ def _write_workbook(rows: pl.LazyFrame, file: IO[bytes]) -> None:
 
 def _height(rows: pl.LazyFrame) -> int:
     return int(rows.select(pl.len()).collect().item())
-
-
-def _identity(path: StrPath) -> tuple[int, ...]:
-    with suppress(OSError, ValueError):
-        status = Path(path).expanduser().stat()
-        return status.st_dev, status.st_ino, status.st_mtime_ns
-    return ()
 
 
 _WRITERS: dict[str, Callable[[pl.LazyFrame, IO[bytes]], None]] = {

@@ -14,19 +14,23 @@ from goalmouth.errors import ReadError
 from goalmouth.files import StrPath
 from goalmouth.readers.options import ReadOptions
 from goalmouth.readers.statsbomb import clone
+from goalmouth.readers.tables.frames import library_of
+from goalmouth.readers.tables.loading import LOADERS
 from goalmouth.readers.wyscout import layout as wyscout
 
 OPEN_DATA = "statsbomb:"
+TABLES, DATASET = "tables", "dataset"
 _HEAD_BYTES = 8192
 
 
 @dataclass(frozen=True)
 class Job:
-    """One call of one reader. ``files`` are all that its result depends on, or None for data in memory."""
+    """One call of one reader. Its result depends on ``files`` alone, unless some data is ``in_memory``."""
 
     name: str
     read: Callable[[], Dataset]
-    files: Sequence[StrPath] | None = None
+    files: Sequence[StrPath] = ()
+    in_memory: bool = False
 
 
 def plan(sources: list[object], options: ReadOptions, cleanup: ExitStack) -> tuple[list[Job], list[str]]:
@@ -37,6 +41,7 @@ def plan(sources: list[object], options: ReadOptions, cleanup: ExitStack) -> tup
     notices: list[str] = []
     named: list[Path] = []
     found: list[Path] = []
+    frames: list[object] = []
     for source in sources:
         if isinstance(source, str) and source.lower().startswith(OPEN_DATA):
             from goalmouth.readers.statsbomb.download import download
@@ -55,9 +60,15 @@ def plan(sources: list[object], options: ReadOptions, cleanup: ExitStack) -> tup
                     jobs.append(Job(f"clone {root}", read, clone.files_of(root)))
                 else:
                     found += _inside(path)
+        elif library_of(source):
+            frames.append(source)
         else:
-            jobs.append(_in_memory(source, options))
-    file_jobs, unread = _file_jobs(named, found, options)
+            jobs.append(_in_memory(source))
+    file_jobs, sheets, unread = _file_jobs(named, found, options)
+    if frames or sheets:
+        from goalmouth.readers.tables.reader import read_tables
+
+        file_jobs.append(Job(TABLES, partial(read_tables, frames, sheets, options), sheets, bool(frames)))
     listed = names.listing(path.name + "/" * path.is_dir() for path in unread)
     if not (jobs or file_jobs):
         only = f", only {listed}" if unread else ""
@@ -68,21 +79,17 @@ def plan(sources: list[object], options: ReadOptions, cleanup: ExitStack) -> tup
     return [*jobs, *file_jobs], notices
 
 
-def _in_memory(source: object, options: ReadOptions) -> Job:
+def _in_memory(source: object) -> Job:
     if isinstance(source, Dataset):
-        return Job("dataset", lambda: source)
+        return Job(DATASET, lambda: source, in_memory=True)
     if any(kind.__module__.startswith("kloppy.") for kind in type(source).__mro__):
         from goalmouth.readers.kloppy.reader import read_kloppy
 
-        return Job("kloppy", partial(read_kloppy, source))
-    from goalmouth.readers.tables import reader as tables
-
-    if not tables.is_frame(source):
-        raise ReadError(
-            f"A source of type {type(source).__name__} cannot be read. Give a path, "
-            "statsbomb:COMPETITION/SEASON, a pandas, Polars or Arrow frame, or a kloppy event dataset."
-        )
-    return Job("frame", partial(tables.read_frame, source, options))
+        return Job("kloppy", partial(read_kloppy, source), in_memory=True)
+    raise ReadError(
+        f"A source of type {type(source).__name__} cannot be read. Give a path, "
+        "statsbomb:COMPETITION/SEASON, a pandas, Polars or Arrow frame, or a kloppy event dataset."
+    )
 
 
 def _expand(text: str) -> tuple[list[Path], bool]:
@@ -130,8 +137,10 @@ def _head(path: Path) -> bytes:
         return b""
 
 
-def _file_jobs(named: list[Path], found: list[Path], options: ReadOptions) -> tuple[list[Job], list[Path]]:
-    """A job for each kind of file, and what is left of the paths ``found`` in folders or by patterns."""
+def _file_jobs(
+    named: list[Path], found: list[Path], options: ReadOptions
+) -> tuple[list[Job], list[Path], list[Path]]:
+    """A job for each kind of events file; the tables; and the rest of what folders and patterns ``found``."""
     if odd := [path for path in named if not path.is_file()]:
         raise ReadError(f"{odd[0]} is not a regular file. Save its contents to one first.")
     paths = list(dict.fromkeys([*named, *found]))
@@ -147,12 +156,8 @@ def _file_jobs(named: list[Path], found: list[Path], options: ReadOptions) -> tu
 
         lists = [str(file) for path in events for file in wyscout.companions(path).values()]
         jobs.append(Job("wyscout", partial(read_events, events, options), [*events, *lists]))
-    used = {os.path.abspath(file) for job in jobs for file in job.files or ()}  # noqa: PTH100
+    used = {os.path.abspath(file) for job in jobs for file in job.files}  # noqa: PTH100
     rest = [path for path in paths if os.path.abspath(path) not in used]  # noqa: PTH100
-    if not rest:
-        return jobs, []
-    from goalmouth.readers.tables import reader as tables
-
     asked = set(named)
     sheets = [
         path
@@ -160,11 +165,9 @@ def _file_jobs(named: list[Path], found: list[Path], options: ReadOptions) -> tu
         if path in asked
         or (
             path in heads
-            and path.name.lower().endswith(tuple(tables.SUFFIXES))
+            and path.suffix.lower() in LOADERS
             and not (statsbomb and clone.is_other_part(path))
             and not (events and wyscout.is_other_part(path))
         )
     ]
-    if sheets:
-        jobs.append(Job("tables", partial(tables.read_tables, sheets, options), sheets))
-    return jobs, sorted(set(rest) - set(sheets))
+    return jobs, sheets, sorted(set(rest) - set(sheets))

@@ -7,12 +7,13 @@ from dataclasses import replace
 import polars as pl
 
 from goalmouth.data import names
-from goalmouth.data.assembly import combine
+from goalmouth.data.copies import combine
 from goalmouth.data.dataset import Dataset, Wanted, as_list
 from goalmouth.errors import ReadError
+from goalmouth.files import keep_sources
 from goalmouth.readers import cache
 from goalmouth.readers.options import ReadOptions
-from goalmouth.readers.planning import Job, plan
+from goalmouth.readers.planning import DATASET, TABLES, Job, plan
 
 
 def read(
@@ -68,12 +69,14 @@ def read(
     sources = [*(source if isinstance(source, list | tuple) else [source]), *more]
     with ExitStack() as cleanup:
         jobs, notices = plan(sources, options, cleanup)
-        if any(job.files is None for job in jobs):
+        files = [file for job in jobs for file in job.files]
+        keep_sources(files)
+        if any(job.in_memory for job in jobs):
             data = _run(jobs, options)
         else:
             data = cache.remembered(
                 lambda: _run(jobs, options),
-                files=[file for job in jobs for file in job.files or ()],
+                files=files,
                 request=repr(([job.name for job in jobs], replace(options, refresh=False))),
                 refresh=refresh,
             )
@@ -94,10 +97,12 @@ def _run(jobs: list[Job], options: ReadOptions) -> Dataset:
     data = combine(datasets).filter(
         competition=options.competition, season=options.season, match=options.match
     )
-    if all(job.name == "dataset" for job in jobs):
+    if all(job.name == DATASET for job in jobs):
         return data
     skipped = (f"Skipped: {error}" for error in failures)
-    notices = (_summary(data), *data.notices, *skipped, *_reconciliation(data))
+    # Tables sum themselves up.
+    summary = [] if [job.name for job in jobs] == [TABLES] else [_summary(data)]
+    notices = (*summary, *data.notices, *skipped, *_reconciliation(data))
     return replace(data, notices=tuple(dict.fromkeys(notices)))
 
 

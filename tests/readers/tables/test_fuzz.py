@@ -12,7 +12,7 @@ import goalmouth as gm
 from goalmouth.data.saving import FIRST_COLUMNS
 from goalmouth.readers.options import ReadOptions
 from goalmouth.readers.tables import saved
-from goalmouth.readers.tables.reader import LAYOUTS, SUFFIXES, read_frame, read_tables
+from goalmouth.readers.tables.reader import LAYOUTS, SUFFIXES, read_tables
 from goalmouth.readers.tables.synonyms import HEADERS
 
 many = settings(max_examples=int(os.environ.get("GOALMOUTH_FUZZ_EXAMPLES", "100")))
@@ -40,9 +40,10 @@ CELLS = st.sampled_from(WORDS) | st.sampled_from(["1", None]) | st.text(max_size
 GOOD = {"x": "0.9", "y": "0.5", "location": "[0.9, 0.5]", "provider": "unknown", "subeventid": "100"}
 
 
-def on_the_pitch_or_refused(read, source, pitch=None):
+def on_the_pitch_or_refused(source, pitch=None):
+    frames, paths = ([source], []) if isinstance(source, pl.DataFrame) else ([], [source])
     with suppress(gm.GoalmouthError):
-        shots = read(source, ReadOptions(pitch=pitch)).shots
+        shots = read_tables(frames, paths, ReadOptions(pitch=pitch)).shots
         assert (shots["x"].is_between(0, 105) & shots["y"].is_between(0, 68)).fill_null(False).all()
 
 
@@ -60,9 +61,7 @@ def mangled(draw, text):
     mangled(FRAME) | mangled('list(location = list(c(1, 2)), teammate = TRUE, position.name = "Left Back")')
 )
 def test_text_freeze_frames(text):
-    on_the_pitch_or_refused(
-        read_frame, pl.DataFrame({"location": ["[100, 40]"], "shot_freeze_frame": [text]})
-    )
+    on_the_pitch_or_refused(pl.DataFrame({"location": ["[100, 40]"], "shot_freeze_frame": [text]}))
 
 
 @many
@@ -83,7 +82,7 @@ def test_cells_of_any_layout(data):
     for header in data.draw(st.lists(st.sampled_from(usual) | st.sampled_from(more), max_size=7)):
         columns[header] = data.draw(st.lists(CELLS, min_size=2, max_size=2))
     frame = pl.DataFrame(columns, schema=dict.fromkeys(columns, pl.String))
-    on_the_pitch_or_refused(read_frame, frame, "fraction")
+    on_the_pitch_or_refused(frame, "fraction")
 
 
 SOUND = {"match_id": "1 2", "team": "Red Blue Green", "team_id": "1 2", "opponent": "Red Blue", "home": "Red"}
@@ -117,7 +116,7 @@ def test_any_choice_of_sound_columns_with_gaps(data):
     columns = {"x": cells("0.9 0.8 1"), "y": ["0.5"] * 3} | {
         header: cells(SOUND[header]) for header in headers
     }
-    on_the_pitch_or_refused(read_frame, pl.DataFrame(columns, dict.fromkeys(columns, pl.String)), "fraction")
+    on_the_pitch_or_refused(pl.DataFrame(columns, dict.fromkeys(columns, pl.String)), "fraction")
 
 
 @many
@@ -130,7 +129,7 @@ def test_any_choice_of_sound_columns_with_gaps(data):
 def test_the_bytes_of_a_file(tmp_path_factory, suffix, content):
     path = tmp_path_factory.getbasetemp() / f"fuzzed{suffix}"
     path.write_bytes(content)
-    on_the_pitch_or_refused(read_tables, [path], "metres")
+    on_the_pitch_or_refused(path, "metres")
 
 
 @pytest.mark.parametrize(
@@ -147,4 +146,4 @@ def test_columns_of_any_type(cell):
         "gk_location",
         "freeze_frame",
     ):
-        on_the_pitch_or_refused(read_frame, pl.DataFrame({"x": [90], "y": [30], header: [cell]}), "metres")
+        on_the_pitch_or_refused(pl.DataFrame({"x": [90], "y": [30], header: [cell]}), "metres")

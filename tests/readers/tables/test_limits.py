@@ -1,23 +1,16 @@
 """Each stated limit is refused by a process that has little memory and time."""
 
 import json
-import subprocess
-import sys
 import zipfile
 
 import polars as pl
-import pytest
 import xlsxwriter
 
 from goalmouth.data.schema import MAX_FRAME_PLAYERS
 from goalmouth.readers.tables import cells, loading
 
-pytest.importorskip("resource")
-
-CAPPED = """
-import json, resource, sys
-resource.setrlimit(resource.RLIMIT_DATA, (1_500_000_000,) * 2)
-resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+READ_EACH = """
+import json, sys
 import goalmouth as gm
 for path in sys.argv[1:]:
     try:
@@ -79,11 +72,10 @@ CASES = {
 }
 
 
-def test_every_limit_is_refused_within_a_cap_on_memory_and_time(tmp_path):
+def test_every_limit_is_refused_within_a_cap_on_memory_and_time(tmp_path, capped):
     for name, (make, _) in CASES.items():
         make(tmp_path / name)
-    command = [sys.executable, "-c", CAPPED, *CASES]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    done = capped(*CASES, script=READ_EACH, cwd=tmp_path)
     assert done.returncode == 0, done.stdout + done.stderr
     for (_, expected), said in zip(CASES.values(), done.stdout.splitlines(), strict=True):
         assert expected in json.loads(said)

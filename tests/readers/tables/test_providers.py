@@ -125,6 +125,12 @@ def test_the_lead_is_unknown_in_a_match_with_one_teams_shots():
     assert read(RED, RED, *BLUE, *one_sided).shots["lead"].to_list() == [*[0] * 8, *[None] * 12]
 
 
+@pytest.mark.parametrize(("kind", "leads"), [("Penalty", {0}), ("Open Play", {None})])
+def test_the_lead_is_unknown_in_a_season_whose_penalties_were_taken_out(kind, leads):
+    match = [RED | {"shot_type": kind}, *(row | {"shot_type": "Open Play"} for row in (RED, *BLUE))]
+    assert set(read(*(row | {"match_id": at} for at in range(30) for row in match)).shots["lead"]) == leads
+
+
 def column_is(header, *values):
     return lambda row: row[header] in values
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from goalmouth.errors import ReadError, WriteError
-from goalmouth.files import cache_folder, replacing
+from goalmouth.files import cache_folder, release_source, replacing
 from goalmouth.readers.statsbomb.extract import MAX_EVENTS_BYTES
 
 if TYPE_CHECKING:
@@ -154,6 +154,7 @@ class Mirror:
 
 
 def _write(path: Path, body: bytes) -> Path:
+    release_source(path)
     with replacing(path) as draft:
         draft.write_bytes(body)
     return path

@@ -22,24 +22,23 @@ def library_of(frame: object) -> str | None:
     return None
 
 
-def table_of(frame: Any, wanted: Wanted) -> Table:
+def table_of(frame: Any, name: str, wanted: Wanted) -> Table:
     """Rows are numbered from 0. The named levels of a pandas index count as columns."""
-    origin, library = Origin("DataFrame"), library_of(frame)
+    origin, library = Origin(name), library_of(frame)
     if library == "polars":
         frame = frame.lazy().collect()
         return Table(origin, frame.columns, frame.select(pl.selectors.by_name(wanted.among(frame.columns))))
     headers = frame.column_names if library == "pyarrow" else list(map(str, frame.columns))
     loaded = wanted.among(headers)
     if twice := [header for header in loaded if headers.count(header) > 1]:
-        raise ReadError(f"DataFrame: has two columns called '{twice[0]}'. Rename or drop one.")
+        raise ReadError(f"{name}: has two columns called '{twice[0]}'. Rename or drop one.")
     if library == "pyarrow":
         return Table(origin, headers, pl.DataFrame(frame.select(loaded)))
     columns = {header: frame.iloc[:, headers.index(header)] for header in loaded}
-    levels = [name for name in frame.index.names if isinstance(name, str) and name not in headers]
-    columns |= {name: frame.index.get_level_values(name) for name in levels}
-    return Table(
-        origin, headers + levels, pl.DataFrame({name: _from_pandas(each) for name, each in columns.items()})
-    )
+    levels = [level for level in frame.index.names if isinstance(level, str) and level not in headers]
+    columns |= {level: frame.index.get_level_values(level) for level in levels}
+    converted = pl.DataFrame({header: _from_pandas(each) for header, each in columns.items()})
+    return Table(origin, headers + levels, converted)
 
 
 def _from_pandas(column: Any) -> pl.Series:

@@ -9,12 +9,12 @@ from pathlib import Path
 import polars as pl
 
 from goalmouth.data import names
+from goalmouth.data.copies import combine
 from goalmouth.data.dataset import Dataset
-from goalmouth.data.export import keep_source
 from goalmouth.errors import ReadError
+from goalmouth.files import release_source
 from goalmouth.readers.options import ReadOptions
 from goalmouth.readers.tables import frames, loading, saved
-from goalmouth.readers.tables.copies import combine_tables
 from goalmouth.readers.tables.providers import (
     fotmob,
     mplsoccer_frames,
@@ -44,41 +44,38 @@ LAYOUTS = (
 )
 
 
-def is_frame(source: object) -> bool:
-    """Whether this is a pandas, Polars or Arrow frame."""
-    return frames.library_of(source) is not None
-
-
-def read_frame(frame: object, options: ReadOptions) -> Dataset:
-    """Every shot in a frame, with its row in ``source_row``."""
-    return _together([_read(frames.table_of(frame, _wanted(options.columns)), options, drop_repeats=False)])
-
-
-def read_tables(paths: Sequence[Path], options: ReadOptions) -> Dataset:
-    """The shots in some files. A file or match that comes twice counts once."""
+def read_tables(given: Sequence[object], paths: Sequence[Path], options: ReadOptions) -> Dataset:
+    """The shots in some frames and files. The first notice says what was recognised and set aside."""
     tables, readings, skipped = [], [], []
+    alone, wanted = len(given) + len(paths) == 1, _wanted(options.columns)
 
     @contextmanager
     def skippable() -> Iterator[None]:
         try:
             yield
         except ReadError as error:
-            if len(paths) == 1:
+            if alone:
                 raise
             if not options.skip_broken:
-                raise ReadError(f"{error} Use --skip-broken to go on without this file.") from error
+                raise ReadError(f"{error} Use --skip-broken to go on without this table.") from error
             skipped.append(f"Skipped {error}")
 
-    for path in paths:
-        keep_source(path)
+    for at, frame in enumerate(given, start=1):
         with skippable():
-            tables += loading.load(path, _wanted(options.columns))
+            tables.append(frames.table_of(frame, "DataFrame" + f" {at}" * (len(given) > 1), wanted))
+    for path in paths:
+        with skippable():
+            tables += loading.load(path, wanted)
+    # A frame is scored row by row, so its repeated rows stay.
+    drop_repeats = bool(paths) or not alone
     for table in mplsoccer_frames.with_frames(tables):
         with skippable():
-            readings.append(_read(table, options, alone=len(paths) == 1))
+            readings.append(_read(table, options, alone=alone, drop_repeats=drop_repeats))
     if not readings:
-        raise ReadError(f"None of the {len(paths)} files could be read. {skipped[0]}")
-    return _together(readings, skipped)
+        raise ReadError(f"None of the {len(skipped)} tables could be read. {skipped[0]}")
+    data = combine([reading.data for reading in readings])
+    notices = [notice for reading in readings for notice in reading.notices]
+    return replace(data, notices=(summarise(readings, data), *notices, *data.notices, *skipped))
 
 
 def as_saved(path: Path, columns: Mapping[str, str], *, as_text: bool) -> pl.DataFrame:
@@ -92,8 +89,7 @@ def as_saved(path: Path, columns: Mapping[str, str], *, as_text: bool) -> pl.Dat
         raise ReadError(f"{path}: has several sheets of shots. Save each as a file to keep its columns.")
     frame = table.columns
     if table.bare:
-        filled = frame.select(pl.any_horizontal(pl.all().is_not_null()).sum()).item()
-        keep_source(path, frame.columns, filled)
+        release_source(path)
     return frame if as_text or path.suffix.lower() == ".parquet" else frame.with_columns(map(_typed, frame))
 
 
@@ -103,12 +99,6 @@ def _typed(column: pl.Series) -> pl.Series:
         if column.dtype == pl.String and column.str.contains(pattern.replace(r"\d", "[0-9]")).all():
             return column.cast(dtype)
     return column
-
-
-def _together(readings: Sequence[Reading], skipped: Sequence[str] = ()) -> Dataset:
-    data = combine_tables([reading.data for reading in readings])
-    notices = [notice for reading in readings for notice in reading.notices]
-    return replace(data, notices=(summarise(readings, data), *notices, *data.notices, *skipped))
 
 
 def _wanted(columns: Mapping[str, str]) -> Wanted:
@@ -128,7 +118,7 @@ def _usual_headers() -> Wanted:
     return Wanted(frozenset(known), frozenset(positions - {"position"}))
 
 
-def _read(table: Table, options: ReadOptions, *, alone: bool = True, drop_repeats: bool = True) -> Reading:
+def _read(table: Table, options: ReadOptions, *, alone: bool, drop_repeats: bool) -> Reading:
     if saved.is_ours(table):
         return saved.read_saved(table)
     if mplsoccer_frames.holds_frames(table):

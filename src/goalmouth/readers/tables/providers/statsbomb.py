@@ -11,6 +11,8 @@ from goalmouth.readers.tables.providers import statsbomb_events
 from goalmouth.readers.tables.synonyms import LABELS, Facts, coded, means
 
 _OTHER_EVENT: Facts = {"not_a_shot": True}
+# One match in four has a penalty.
+_MANY_MATCHES = 20
 _FLAGS = (
     "under_pressure",
     "first_time",
@@ -57,13 +59,19 @@ def _finish(rows: pl.DataFrame) -> pl.DataFrame:
     if not known(rows, "move"):
         starts = (~pl.col("rebound").fill_null(False)).cum_sum().over("match_id", "team")
         rows = rows.with_columns(move=pl.when("in_full").then(starts))
-    if known(rows, "is_goal") and not known(rows, "lead"):
+    if known(rows, "is_goal") and not known(rows, "lead") and not _lacks_penalties(rows):
         rows = _with_lead(rows)
     return rows.sort("source_row")
 
 
 def _own_goal(rows: pl.DataFrame) -> pl.Expr:
     return optional(rows, "own_goal").cast(pl.Boolean).fill_null(False)
+
+
+def _lacks_penalties(rows: pl.DataFrame) -> bool:
+    """Whether they were taken out, as they often are, and their goals with them."""
+    many = known(rows, "shot_type") and rows["match_id"].n_unique() > _MANY_MATCHES
+    return many and not (rows["shot_type"] == "penalty").any()
 
 
 def _with_lead(rows: pl.DataFrame) -> pl.DataFrame:
