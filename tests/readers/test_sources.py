@@ -83,8 +83,36 @@ def test_tables_are_summed_up_in_one_line(tables):
 
 
 @pytest.mark.parametrize("name", ["events/1.json", "matches/7/30.json", "competitions.json"])
-def test_no_file_of_a_clone_is_written_over(clone, name):
+@pytest.mark.parametrize("read", [gm.read, gm.competitions])
+def test_no_file_of_a_clone_is_written_over(clone, name, read):
     before = (clone / name).read_bytes()
     with pytest.raises(WriteError, match="is a source"):
-        gm.write(gm.read(clone), clone / name)
+        gm.write(read(clone), clone / name)
     assert (clone / name).read_bytes() == before
+
+
+@pytest.mark.parametrize(("name", "ids"), [("events.json", ["a", "b"]), ("1.json", ["1", "1 (2)"])])
+def test_different_matches_with_one_file_name_are_both_read(tmp_path, new_match, name, ids):
+    new_match(1).shot(109, 1).save(tmp_path / "a" / name)
+    new_match(2).shot(209, 9, at=(100, 30)).save(tmp_path / "b" / name)
+    assert gm.read(sorted(tmp_path.glob("*/*.json"))).shots["match_id"].to_list() == ids
+
+
+def test_match_lists_and_line_ups_beside_events_are_passed_over(clone):
+    shutil.copy(clone / "matches/7/30.json", clone / "events")
+    (clone / "events/1_lineups.json").write_text('[{"team_id": 1, "lineup": []}]')
+    assert len(gm.read(clone / "events")) == 6
+
+
+def test_a_clone_whose_files_were_all_renamed_is_read(clone):
+    for path in list(clone.glob("events/*.json")):
+        path.rename(path.with_stem(f"match {path.stem}"))
+    assert len(gm.read(clone)) == 6
+
+
+def test_an_events_file_cut_down_to_one_team_knows_no_lead_or_build_up(tmp_path, new_match):
+    match = new_match().shot(209, 1, outcome=97).shot(109, 9)
+    match.events = [event for event in match.events if event["team"]["id"] == 1]
+    data = gm.read(match.save(tmp_path / "1.json"))
+    assert data.shots.select("lead", "build_up", "carry_seconds").row(0) == (None, None, None)
+    assert data.matches["whole"].to_list() == [False]

@@ -63,14 +63,18 @@ def combine(datasets: Sequence[Dataset]) -> Dataset:
     if repeated := sum(map(len, datasets)) - shots.height:
         notices.append(f"Left out {names.counted(repeated, 'shot')} given more than once.")
     if namesakes.height:
-        notices.append(
-            f"Different matches share an id ({names.listing(namesakes['match_id'].unique().sort())}), "
-            f"so later ones are numbered, as in '{namesakes['new_id'][0]}'."
-        )
+        notices.append(numbering(namesakes))
     models = {data.model for data in datasets}
     model = models.pop() if len(models) == 1 else None
     shots, matches, appearances, kicks = (each.drop("part") for each in (shots, matches, appearances, kicks))
     return one_name_each(Dataset(shots, matches, appearances, kicks, tuple(notices), model))
+
+
+def numbering(changes: pl.DataFrame) -> str:
+    """The notice for some ``match_id`` that each became a ``new_id``."""
+    shared = names.listing(changes["match_id"].unique(maintain_order=True))
+    example = changes["new_id"][0]
+    return f"Different matches share an id ({shared}), so later ones are numbered, as in '{example}'."
 
 
 def _renamed(frames: Frames, changes: pl.DataFrame) -> Frames:

@@ -60,7 +60,7 @@ def plan(sources: list[object], options: ReadOptions, cleanup: ExitStack) -> tup
                     jobs.append(Job(f"clone {root}", read, clone.files_of(root)))
                 else:
                     found += _inside(path)
-        elif library_of(source):
+        elif library_of(source) or isinstance(source, list | dict):
             frames.append(source)
         else:
             jobs.append(_in_memory(source))
@@ -72,6 +72,8 @@ def plan(sources: list[object], options: ReadOptions, cleanup: ExitStack) -> tup
     listed = names.listing(path.name + "/" * path.is_dir() for path in unread)
     if not (jobs or file_jobs):
         only = f", only {listed}" if unread else ""
+        if any(path.is_dir() for path in unread):
+            only += ". Name a subfolder, or enter them all with a glob such as 'FOLDER/**/*.json'"
         raise ReadError(f"{names.listing(map(str, sources))}: found no events file or shot table{only}.")
     if unread:
         count = names.counted(len(unread), "file or folder", "files or folders")
@@ -88,7 +90,7 @@ def _in_memory(source: object) -> Job:
         return Job("kloppy", partial(read_kloppy, source), in_memory=True)
     raise ReadError(
         f"A source of type {type(source).__name__} cannot be read. Give a path, "
-        "statsbomb:COMPETITION/SEASON, a pandas, Polars or Arrow frame, or a kloppy event dataset."
+        "statsbomb:COMPETITION/SEASON, a pandas, Polars or Arrow frame, records, or a kloppy event dataset."
     )
 
 
@@ -166,7 +168,7 @@ def _file_jobs(
         or (
             path in heads
             and path.suffix.lower() in LOADERS
-            and not (statsbomb and clone.is_other_part(path))
+            and not (statsbomb and clone.is_other_part(path, heads[path]))
             and not (events and wyscout.is_other_part(path))
         )
     ]

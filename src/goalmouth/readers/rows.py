@@ -6,20 +6,9 @@ import polars as pl
 from goalmouth.data import names, schema
 from goalmouth.data.pitch import PITCH_LENGTH, PITCH_WIDTH, Pitch
 from goalmouth.errors import ReadError
+from goalmouth.readers.clock import Row
 
-Row = dict[str, object]
-
-# The minute on the match clock at which each period starts.
-PERIOD_STARTS = {1: 0, 2: 45, 3: 90, 4: 105, 5: 120}
 OVERSHOOT_METRES = 3.0
-# How long before a shot an event may be, and still count as leading to it.
-LOOK_BACK_SECONDS = 15.0
-
-
-def match_clock(period: int, seconds: float) -> Row:
-    """The time columns of a moment that is ``seconds`` into a period."""
-    minute, second = divmod(round(max(seconds, 0.0), 3), 60)
-    return {"period": period, "minute": PERIOD_STARTS[period] + int(minute), "second": round(second, 3)}
 
 
 def frame_of(rows: list[Row], columns: schema.Columns) -> pl.DataFrame:

@@ -1,6 +1,6 @@
 """`read`: from whatever the user points at to one `Dataset`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 
@@ -34,8 +34,8 @@ def read(
 
     Args:
         source: A file, a folder, a glob, a clone of StatsBomb's open data, ``"statsbomb:53/106"`` (ids or
-            names, downloaded once), a pandas, Polars or Arrow frame, a kloppy event dataset, a `Dataset`,
-            or a list of these.
+            names, downloaded once), a pandas, Polars or Arrow frame, records decoded from JSON, a kloppy
+            event dataset, a `Dataset`, or a list of these.
         more: Further sources.
         competition: Keep these competitions, by id or name. Other StatsBomb matches are not opened.
         season: Keep these seasons, by id or name.
@@ -59,14 +59,14 @@ def read(
         tuple(map(str, as_list(season))),
         tuple(map(str, as_list(match))),
         pitch,
-        columns or {},
+        {name: "" if header is None else str(header) for name, header in (columns or {}).items()},
         labels or {},
         skip_broken,
         refresh,
         commit,
         base_url,
     )
-    sources = [*(source if isinstance(source, list | tuple) else [source]), *more]
+    sources = [*_listed(source), *more]
     with ExitStack() as cleanup:
         jobs, notices = plan(sources, options, cleanup)
         files = [file for job in jobs for file in job.files]
@@ -81,6 +81,12 @@ def read(
                 refresh=refresh,
             )
     return replace(data, notices=(*data.notices, *notices))
+
+
+def _listed(source: object) -> list[object]:
+    items = list(source) if isinstance(source, list | tuple | Iterator) else [source]
+    # A list of records is one table.
+    return [items] if items and isinstance(items[0], dict) and items[0] is not source else items
 
 
 def _run(jobs: list[Job], options: ReadOptions) -> Dataset:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from goalmouth.readers.rows import PERIOD_STARTS
+from goalmouth.readers.clock import PERIOD_STARTS
 
 # A period and the seconds since it began.
 Moment = tuple[int, float]

@@ -30,6 +30,7 @@ def same_shots(one, other):
         CLEAN.replace("Goal", " GOAL ").replace("47", "45+2'"),
         CLEAN.replace("minute,x,y,outcome", "Min,Shot X (m),SHOT_Y,Result"),
         CLEAN + "Total,,52,182.5,70.25,\n",
+        CLEAN.replace("Blue", "Subtotal,,5,94.5,30,\nBlue") + "Average,,26,91,35,\nSum,,52,182,70,\n",
         "\ufeff" + CLEAN,
         "My shots, week 3\n\n" + CLEAN,
         "sep=,\n" + CLEAN,
@@ -55,7 +56,16 @@ def test_every_format_gives_the_same_shots(table, tmp_path):
     with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
         book.add_worksheet("Notes").write(0, 0, "Kept by the analyst")
         frame.write_excel(book, "Shots", position="C4")
-    for source in (*tmp_path.iterdir(), frame, frame.lazy(), frame.to_pandas(), frame.to_arrow()):
+    frame.to_pandas().to_json(tmp_path / "index.json", orient="index")
+    (tmp_path / "nan.json").write_text(json.dumps([row | {"gk": float("nan")} for row in frame.to_dicts()]))
+    in_memory = (
+        frame.lazy(),
+        frame.to_pandas(),
+        frame.to_arrow(),
+        frame.to_dicts(),
+        frame.to_dict(as_series=False),
+    )
+    for source in (*tmp_path.iterdir(), frame, *in_memory):
         same_shots(gm.read(source, pitch="metres"), table(CLEAN))
 
 
@@ -201,3 +211,28 @@ def test_a_broken_file_is_skipped_only_on_request(tmp_path):
     data = gm.read(tmp_path, pitch="metres", skip_broken=True)
     assert len(data) == 2
     assert "bad.parquet" in " ".join(data.notices)
+
+
+def test_ticks_and_percentages_are_read(table):
+    shots = table("x,y,goal,xg\n90,30,\u2713,12%\n90,31,\u2717,0.5").shots
+    assert shots.select("is_goal", "provider_xg").rows() == [(True, 0.12), (False, 0.5)]
+
+
+def test_a_header_is_a_header_whatever_the_foot(table):
+    shots = table("x,y,foot,header\n90,30,Right,yes\n90,30,Left,no\n90,30,,no\n90,30,,").shots
+    assert shots["body_part"].to_list() == ["head", "left_foot", "foot", None]
+
+
+def test_rows_flagged_as_no_shot_are_set_aside(table):
+    assert table("x,y,is_shot\n90,30,1\n20,30,0").shots["x"].to_list() == [90]
+
+
+@pytest.mark.parametrize(("miss", "assisted"), [("no", [None, None]), ("yes", [True, True])])
+def test_assists_that_only_goals_have_are_not_known_at_the_strike(table, miss, assisted):
+    assert table(f"x,y,goal,assisted\n90,30,1,yes\n90,30,0,{miss}").shots["assisted"].to_list() == assisted
+
+
+def test_numbered_columns_and_an_index_with_one_name_twice():
+    frame = pl.DataFrame({"a": [90], "b": [30], "team": ["Red"]}).to_pandas().set_index(["team", "team"])
+    shots = gm.read(frame.set_axis([0, 1], axis=1), pitch="metres", columns={"x": 0, "y": 1}).shots
+    assert shots.select("x", "y", "team").row(0) == (90, 30, "Red")

@@ -10,6 +10,7 @@ from polars.testing import assert_frame_equal
 
 import goalmouth as gm
 from goalmouth.data import schema
+from goalmouth.data.schema import PRE_SHOT
 
 UNDERSTAT = {"X": 0.885, "Y": 0.5, "result": "SavedShot", "h_a": "h", "match_id": 1, "lastAction": "Pass"}
 UNDERSTAT |= {"h_team": "Red", "a_team": "Blue", "h_goals": 0, "a_goals": 0, "minute": 10}
@@ -129,6 +130,41 @@ def test_the_lead_is_unknown_in_a_match_with_one_teams_shots():
 def test_the_lead_is_unknown_in_a_season_whose_penalties_were_taken_out(kind, leads):
     match = [RED | {"shot_type": kind}, *(row | {"shot_type": "Open Play"} for row in (RED, *BLUE))]
     assert set(read(*(row | {"match_id": at} for at in range(30) for row in match)).shots["lead"]) == leads
+
+
+def test_gaps_filled_with_zero_are_no_assist():
+    shots = gm.read(
+        [UNDERSTAT | {"player_assisted": 0}], [RED | {"shot_key_pass_id": 0, "shot_freeze_frame": 0}]
+    ).shots
+    assert shots["assisted"].to_list() == [False, False]
+
+
+def test_a_providers_positions_that_were_rescaled_are_refused():
+    metres = [{"x": 80 + 2 * at, "y": 30 + at, "shot_statsbomb_xg": 0.1} for at in range(10)]
+    with pytest.raises(gm.GoalmouthError, match="smaller pitch"):
+        gm.read(metres)
+    assert gm.read(metres, pitch="metres").shots["x"].max() == 98
+
+
+def test_whoscoreds_qualifiers_tell_penalties_blocks_and_own_goals():
+    def event(kind, x, *qualifiers):
+        listed = [{"type": {"displayName": each}} for each in qualifiers]
+        return {"type": kind, "outcome_type": "Successful", "x": x, "y": 50, "qualifiers": listed}
+
+    events = [event("Goal", 88.5, "Penalty", "LeftFoot"), event("Save", 2), event("Goal", 3, "OwnGoal")]
+    shots = gm.read(pd.DataFrame([*events, event("SavedShot", 100, "Head", "Blocked", "FromCorner")])).shots
+    assert shots.select("x", "shot_type", "body_part", "play_pattern", "outcome").rows() == [
+        (94, "penalty", "left_foot", None, "goal"),
+        (105, "open_play", "head", "corner", "blocked"),
+    ]
+
+
+def test_events_that_nobody_flattened_give_the_same_shots(real_data):
+    path = real_data / "statsbomb/events/3835331.json"
+    raw, framed = (gm.read(source) for source in (path, pd.read_json(path)))
+    columns = [*(name for name in PRE_SHOT if name != "gender"), "player_id", "outcome"]
+    assert_frame_equal(framed.shots.select(columns), raw.shots.select(columns))
+    assert framed.appearances["minutes"].sum() == pytest.approx(raw.appearances["minutes"].sum())
 
 
 def column_is(header, *values):

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from goalmouth.data.schema import REBOUND_SECONDS
+from goalmouth.readers.clock import LOOK_BACK_SECONDS, Row
 from goalmouth.readers.kloppy import vocabulary as words
 from goalmouth.readers.kloppy.view import View
-from goalmouth.readers.rows import LOOK_BACK_SECONDS, Row
 
 
 def lead_up(events: Sequence[Any], at: int, view: View) -> tuple[Row, bool]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from goalmouth.data.pitch import CENTRE_Y, GOAL_HEIGHT, GOAL_WIDTH, OPTA, PITCH_LENGTH
-from goalmouth.readers.rows import Row
+from goalmouth.readers.clock import Row
 from goalmouth.readers.wyscout import vocabulary as wyscout
 
 _OPTA_POST, _OPTA_MOUTH_Y, _OPTA_MOUTH_Z, _OPTA_CROSSBAR = 14, 102, 103, 38

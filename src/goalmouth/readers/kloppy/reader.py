@@ -16,12 +16,13 @@ from goalmouth.data.dataset import Dataset
 from goalmouth.data.pitch import CENTRE_Y, PENALTY_SPOT_X, PITCH_LENGTH
 from goalmouth.errors import ReadError
 from goalmouth.readers import spells
+from goalmouth.readers.clock import Row, match_clock
 from goalmouth.readers.kloppy import raw
 from goalmouth.readers.kloppy import vocabulary as words
 from goalmouth.readers.kloppy.lead_up import lead_up
 from goalmouth.readers.kloppy.line_ups import line_ups, moment
 from goalmouth.readers.kloppy.view import View, is_oriented
-from goalmouth.readers.rows import Row, frame_of, match_clock, on_the_pitch
+from goalmouth.readers.rows import frame_of, on_the_pitch
 from goalmouth.readers.statsbomb.events import from_extracts
 from goalmouth.readers.statsbomb.extract import extract_bytes
 

@@ -2,20 +2,26 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 from pathlib import Path
 
 import polars as pl
 
 from goalmouth.data import names, schema
+from goalmouth.data.copies import combine
 from goalmouth.data.dataset import Dataset
 from goalmouth.errors import DataError, ReadError
 from goalmouth.readers.options import ReadOptions
 from goalmouth.readers.statsbomb import index
 from goalmouth.readers.statsbomb.events import read_events
+from goalmouth.readers.statsbomb.extract import match_id_of
 
 # Flattened tables have this key too, but with a name in place of the object.
 _SIGNATURE = re.compile(rb'\W*?\[.*?"possession_team"\s*:\s*\{', re.DOTALL)
+# Line-ups, a match list, the list of competitions, and 360 frames.
+_OTHER_PART = re.compile(rb'"(lineup"\s*:\s*\[|home_team"\s*:\s*\{|match_updated"|visible_area")')
 
 
 def clone_root(folder: Path) -> Path | None:
@@ -49,26 +55,23 @@ def roots_of(paths: Sequence[Path]) -> list[Path]:
     return sorted(folder.parent for folder in folders if folder.name == "events")
 
 
-def is_events_file(head: bytes) -> bool:
-    """Whether a JSON file that starts with these bytes holds raw StatsBomb events."""
-    return _SIGNATURE.match(head) is not None
-
-
 def events_files(heads: Mapping[Path, bytes]) -> list[Path]:
     """The events files among some files, given the first bytes of each."""
-    sound = {path for path, head in heads.items() if is_events_file(head)}
+    sound = {path for path, head in heads.items() if _SIGNATURE.match(head)}
     # One that is too damaged to recognise is known by its name and its neighbours.
     folders = {path.parent for path in sound}
-    return [
-        path
-        for path in heads
-        if path in sound or (path.parent in folders and path.suffix == ".json" and path.stem.isdigit())
-    ]
+    numbered = (
+        path for path in heads if path.parent in folders and path.suffix == ".json" and path.stem.isdigit()
+    )
+    chosen = sound | {path for path in numbered if path not in sound and not is_other_part(path, heads[path])}
+    return [path for path in heads if path in chosen]
 
 
-def is_other_part(path: Path) -> bool:
-    """Whether a file lies in a part of a clone that holds no events."""
-    return path.parent.name in ("lineups", "three-sixty")
+def is_other_part(path: Path, head: bytes) -> bool:
+    """Whether a file that is not known as an events file is some other part of StatsBomb's data."""
+    return path.parent.name in ("lineups", "three-sixty") or bool(
+        path.suffix == ".json" and _OTHER_PART.search(head)
+    )
 
 
 def absence(present: int, listed: int) -> list[str]:
@@ -100,14 +103,15 @@ def read_clone(root: Path, options: ReadOptions, *, alone: bool = True) -> Datas
         except DataError:
             if alone:
                 raise
-    listed = list(dict.fromkeys(options.match)) or chosen["match_id"].to_list() or list(files)
+    listed = list(dict.fromkeys(options.match)) or chosen["match_id"].to_list()
+    unfiltered = not (options.competition or options.season or options.match)
+    if not listed or (unfiltered and files.keys().isdisjoint(listed)):
+        listed = list(files)
     present = [Path(files[key]) for key in listed if key in files]
     if alone and not present:
         raise ReadError(f"{root / 'events'} has no file for the matches asked for: {names.listing(listed)}.")
     notices = [] if options.match else absence(len(present), len(listed))
-    if not (options.competition or options.season or options.match) and (
-        orphans := sorted(files.keys() - set(listed))
-    ):
+    if unfiltered and (orphans := sorted(files.keys() - set(listed))):
         notices.append(
             f"Left out events files that no match list names: {names.listing(orphans)}. --match reads one."
         )
@@ -117,4 +121,10 @@ def read_clone(root: Path, options: ReadOptions, *, alone: bool = True) -> Datas
 def read_loose(paths: Sequence[Path], options: ReadOptions) -> Dataset:
     """Read events files by path. Those inside a clone get their fixture from its match lists."""
     fixtures = pl.concat([schema.conform(None, schema.MATCHES), *map(index.read_fixtures, roots_of(paths))])
-    return read_events(paths, fixtures.unique("match_id", keep="first"), skip_broken=options.skip_broken)
+    fixtures = fixtures.unique("match_id", keep="first")
+    # Files with one name may or may not hold one match, so they are read apart and compared.
+    namesakes = defaultdict(list)
+    for path in paths:
+        namesakes[match_id_of(path)].append(path)
+    rounds = ([path for path in each if path] for each in zip_longest(*namesakes.values()))
+    return combine([read_events(each, fixtures, skip_broken=options.skip_broken) for each in rounds])

@@ -11,7 +11,7 @@ import polars as pl
 from goalmouth.data import names
 from goalmouth.data.dataset import Dataset
 from goalmouth.errors import DataError, ReadError
-from goalmouth.files import StrPath
+from goalmouth.files import StrPath, keep_sources
 from goalmouth.readers.options import ReadOptions
 from goalmouth.readers.statsbomb import clone, index
 from goalmouth.readers.statsbomb.events import read_events
@@ -72,6 +72,7 @@ def competitions(
     root = next((root for root in roots if (root / CATALOGUE).is_file()), None)
     if root is None:
         raise ReadError(f"{folder} is not a clone of StatsBomb's open data: it has no {CATALOGUE}.")
+    keep_sources(clone.files_of(root))
     held = pl.col("match_id").is_in(list(clone.events_of(root)))
     key = ["competition_id", "season_id"]
     counts = index.read_fixtures(root).group_by(key).agg(matches=pl.len(), files=held.sum())

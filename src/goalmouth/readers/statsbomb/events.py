@@ -11,6 +11,7 @@ from goalmouth.data.dataset import Dataset
 from goalmouth.data.pitch import STATSBOMB, YARD
 from goalmouth.errors import ReadError
 from goalmouth.readers.rows import frame_of_lines, in_metres, on_the_pitch
+from goalmouth.readers.skipping import skippable
 from goalmouth.readers.statsbomb import vocabulary
 from goalmouth.readers.statsbomb.extract import Extract
 from goalmouth.readers.statsbomb.workers import extract_all
@@ -32,14 +33,14 @@ _EXTRACTED: schema.Columns = (
     | dict.fromkeys(_LISTS, pl.UInt32())
     | {"seconds_since_shot": schema.NUMBER}
 )
-_FROM_EVENTS = ["match_id", "home_id", "home", "away_id", "away", "own_goals"]
+_FROM_EVENTS = ["match_id", "home_id", "home", "away_id", "away", "own_goals", "whole"]
 _PROVIDER = pl.lit("statsbomb").alias("provider")
 
 
 def read_events(
     paths: Sequence[Path], fixtures: pl.DataFrame, *, skip_broken: bool = False, notices: Iterable[str] = ()
 ) -> Dataset:
-    """Read files named ``MATCH_ID.json``. ``fixtures`` holds whatever a match list says about them."""
+    """Read files with different match ids. ``fixtures`` holds whatever a match list says about them."""
     return from_extracts(paths, extract_all(paths), fixtures, skip_broken=skip_broken, notices=notices)
 
 
@@ -61,9 +62,7 @@ def from_extracts(
     )
     played = _rows((each.match for each in extracts), {name: schema.MATCHES[name] for name in _FROM_EVENTS})
     listed = played.select("match_id").join(fixtures, on="match_id", how="left", maintain_order="left")
-    matches = listed.with_columns(
-        _PROVIDER, *(pl.coalesce(name, played[name]) for name in _FROM_EVENTS), whole=pl.lit(True)
-    )
+    matches = listed.with_columns(_PROVIDER, *(pl.coalesce(name, played[name]) for name in _FROM_EVENTS))
     appearances = _rows((each.appearances for each in extracts), schema.APPEARANCES).with_columns(_PROVIDER)
     return assemble(shots, matches, appearances, notices=[*notices, *left_out, *unknown, *clipped])
 
@@ -73,24 +72,17 @@ def _usable(
 ) -> tuple[list[Extract], list[str]]:
     """Leave out broken files, if allowed, and second copies of a match under any name."""
     kept: list[Extract] = []
-    notices = []
-    by_name: dict[str, Path] = {}
-    by_content: dict[str, Path] = {}
+    notices: list[str] = []
+    seen: dict[str, Path] = {}
     for path, extract in zip(paths, extracts, strict=True):
-        if extract.problem and not (skip_broken and len(paths) > 1):
-            advice = " Use --skip-broken to go on without it." if len(paths) > 1 else ""
-            raise ReadError(f"{path} {extract.problem}.{advice}")
-        if extract.problem:
-            notices.append(f"Skipped {path}, which {extract.problem}.")
-        elif first := by_content.get(extract.first_event) or by_name.get(path.stem):
-            if extract.first_event not in by_content and not path.stem.isdigit():
-                raise ReadError(
-                    f"{path} and {first} are different matches with one name. Rename one of them."
-                )
-            notices.append(f"{path} is the same match as {first}, and counts once.")
-        else:
-            by_name[path.stem] = by_content[extract.first_event] = path
-            kept.append(extract)
+        with skippable(notices, allowed=skip_broken, alone=len(paths) == 1):
+            if extract.problem:
+                raise ReadError(f"{path} {extract.problem}.")
+            if first := seen.get(extract.first_event):
+                notices.append(f"{path} is the same match as {first}, and counts once.")
+            else:
+                seen[extract.first_event] = path
+                kept.append(extract)
     return kept, notices
 
 

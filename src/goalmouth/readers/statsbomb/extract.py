@@ -13,8 +13,9 @@ from pathlib import Path
 
 import msgspec
 
+from goalmouth.readers.clock import Row
 from goalmouth.readers.statsbomb import structs as sb
-from goalmouth.readers.statsbomb.lead_up import Row, lead_up
+from goalmouth.readers.statsbomb.lead_up import lead_up
 from goalmouth.readers.statsbomb.structs import Event, Named, clock, decode_named, decode_team
 from goalmouth.readers.statsbomb.team_sheet import CHANGES, TeamSheet
 
@@ -38,11 +39,16 @@ class Extract(msgspec.Struct):
     problem: str | None = None
 
 
+def match_id_of(path: Path) -> str:
+    """The file's name; or its folder's, where each match has a folder with an ``events.json``."""
+    return path.absolute().parent.name if path.stem == "events" else path.stem
+
+
 def extract(path: Path) -> Extract:
     try:
         if path.stat().st_size > MAX_EVENTS_BYTES:
             return Extract(problem=f"is over the limit of {MAX_EVENTS_BYTES // 10**6} MB for one match")
-        return extract_bytes(path.read_bytes(), path.stem)
+        return extract_bytes(path.read_bytes(), match_id_of(path))
     except OSError as error:
         return Extract(problem=f"cannot be opened ({error.strerror})")
 
@@ -75,6 +81,8 @@ def _boil_down(events: list[Event], match_id: str) -> Extract:
     starts = [
         sum(length for period, length in lengths.items() if period < each) for each in range(_SHOOT_OUT)
     ]
+    # Someone may have cut the file down to its shots, or to one team's events.
+    unabridged = bool(rival) and any(event.type.id == sb.PASS for event in events)
     sheet, goals = TeamSheet(), dict.fromkeys([*teams, None], 0)
     shots, own_goals = [], []
     players: list[float] = []
@@ -91,12 +99,15 @@ def _boil_down(events: list[Event], match_id: str) -> Extract:
             if event.shot is None:
                 raise ValueError(f"shot {event.id} has no outcome")
             row, build_up = lead_up(events, at, team.id)
+            if not unabridged:
+                row = {name: row[name] for name in row if name.startswith(("assist", "seconds_since_shot"))}
+                build_up = []
             row |= _shot(event, event.shot)
             row |= _named("team", team) | _named("keeper", sheet.keepers.get(other or 0))
             row |= {
                 "match_id": match_id,
-                "lead": goals[team.id] - goals[other],
-                "build_up": len(build_up) // 5,
+                "lead": goals[team.id] - goals[other] if rival else None,
+                "build_up": len(build_up) // 5 if unabridged else None,
             }
             shots.append(row)
             passes += build_up
@@ -114,7 +125,7 @@ def _boil_down(events: list[Event], match_id: str) -> Extract:
         | _named("player", spell.player)
         for spell in sheet.spells.values()
     ]
-    match: Row = {"match_id": match_id, "own_goals": own_goals}
+    match: Row = {"match_id": match_id, "own_goals": own_goals, "whole": bool(rival)}
     # The home side's line-up comes first.
     for side, team in zip(("home", "away"), teams.values(), strict=False):
         match |= _named(side, team)

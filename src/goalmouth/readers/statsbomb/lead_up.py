@@ -3,13 +3,10 @@
 Only earlier events are read, and only those of the same possession or the last `LOOK_BACK_SECONDS`.
 """
 
+from goalmouth.readers.clock import LOOK_BACK_SECONDS, Row
 from goalmouth.readers.statsbomb import structs as sb
 from goalmouth.readers.statsbomb import vocabulary
 from goalmouth.readers.statsbomb.structs import Event, clock, decode_pass, decode_point, decode_team
-
-LOOK_BACK_SECONDS = 15.0
-
-Row = dict[str, object]
 
 # "Error" events are left out: collectors add them once they have seen what the mistake led to.
 _ACTIONS = {

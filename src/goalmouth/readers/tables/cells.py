@@ -4,6 +4,7 @@ import ast
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
 import msgspec
 import polars as pl
@@ -38,6 +39,16 @@ def text(column: Column) -> pl.Series:
         cells = cells.str.strip_chars()
     missing = cells.is_in(_MISSING)
     return cells.set(missing, None) if missing.any() else cells
+
+
+def without_fillers(column: Column) -> Column:
+    """For names, places and records, where 0 or false can only be what someone filled the gaps with."""
+    filler = text(column).is_in(["0", "0.0", "False", "false", "FALSE"])
+    return (
+        replace(column, cells=column.cells.zip_with(~filler, column.cells.clear(len(filler))))
+        if filler.any()
+        else column
+    )
 
 
 def name(column: Column) -> pl.Series:
@@ -81,6 +92,8 @@ def whole_number(column: Column, dtype: pl.DataType) -> pl.Series:
 
 
 def probability(column: Column) -> pl.Series:
+    if column.cells.dtype == pl.String and column.cells.str.ends_with("%").any():
+        column = replace(column, cells=column.cells.str.replace(r"\s*%$", "e-2"))
     numbers = number(column)
     column.refuse(~numbers.is_between(0, 1), "is not between 0 and 1. Correct it, or leave the column out.")
     return numbers

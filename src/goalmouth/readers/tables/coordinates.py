@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from typing import cast
 
 import polars as pl
 
@@ -168,6 +169,17 @@ def to_metres(
         y=pl.when(to_spot).then(CENTRE_Y).otherwise(pl.col("y").clip(0, PITCH_WIDTH)),
     )
     return _without_stray_keepers(placed, reading)
+
+
+def check_scale(rows: pl.DataFrame, reading: Reading, *, stated: bool) -> None:
+    """On too large a pitch, shots stay well short of the goal and drift to one side of it."""
+    x, y = rows.select(pl.when(~flagged(rows, "own_goal")).then(pl.col("x", "y")))
+    if x.count() < 10 or (x > PENALTY_SPOT_X).any() or abs(cast(float, y.median() or 0) - CENTRE_Y) < 3:
+        return
+    problem = "no shot is within 11 m of the goal line, and they are off centre, as if on a smaller pitch."
+    if not stated:
+        raise ReadError(f"{reading.origin.name}: {problem} Name the coordinate system with --pitch.")
+    reading.note(f"{problem} Check --pitch.")
 
 
 def _without_stray_keepers(rows: pl.DataFrame, reading: Reading) -> pl.DataFrame:

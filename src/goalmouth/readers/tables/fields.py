@@ -1,6 +1,6 @@
 """From a table's headers and cells to typed columns under our names, still in the table's own units."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import chain
 
@@ -11,7 +11,7 @@ from goalmouth.errors import ReadError
 from goalmouth.readers.options import ReadOptions
 from goalmouth.readers.tables import cells
 from goalmouth.readers.tables.freeze_frames import freeze_frames
-from goalmouth.readers.tables.layout import Layout, flagged, known
+from goalmouth.readers.tables.layout import Layout, flagged, known, optional
 from goalmouth.readers.tables.summary import Reading
 from goalmouth.readers.tables.synonyms import HEADERS, LABELS, MAYBE_SHOTS, MEANINGS, Facts, Labels
 from goalmouth.readers.tables.table import Column, Table, header_key, key, shown
@@ -21,6 +21,14 @@ MAX_LABELS = 1_000
 _TYPES: schema.Columns = schema.MATCHES | schema.SHOTS | {"added_time": pl.Int8()}
 # A wrong guess at one of these would change who scored, or which rows are shots.
 _STRICT = {"outcome", "is_goal", "own_goal", "shoot_out", "penalty", "event"}
+_NEVER_ZERO = (
+    "assist_player",
+    "freeze_frame",
+    "location",
+    "end_location",
+    "keeper_location",
+    "assist_location",
+)
 
 
 def find_headers(table: Table, layout: Layout, options: ReadOptions) -> dict[str, str]:
@@ -90,26 +98,39 @@ def read_fields(
 
     def read(name: str, column: Column) -> pl.DataFrame:
         if name not in vocabularies:
-            return _values(name, column)
+            return _values(
+                name, cells.without_fillers(column) if name in (*_NEVER_ZERO, *layout.never_zero) else column
+            )
         given = _given_labels(name, column.cells.name, vocabularies[name], options.labels)
         usual = vocabularies[name]
         if name == "event" and name not in layout.labels and _lists_other_events(column):
             usual = {label: facts for label, facts in usual.items() if label not in MAYBE_SHOTS}
         return _facts(name, column, usual | given, reading)
 
-    events = read("event", columns.pop("event")) if "event" in columns else pl.DataFrame()
+    marks = [read(name, columns.pop(name)) for name in ("event", "is_shot") if name in columns]
+    events = _first_stated(chain(*marks))
     if known(events, "not_a_shot"):
         # A pass has outcomes and places of its own, which are not ours to judge.
         shot = pl.when(~flagged(events, "not_a_shot")).then(pl.first())
         for name, column in columns.items():
             columns[name] = replace(column, cells=column.cells.to_frame().select(shot).to_series())
-    fields: dict[str, pl.Series] = {}
     # What a freeze frame says of the keeper, and an event of the shot, only fills gaps.
     order = sorted(columns, key=lambda name: (name != "second", name == "freeze_frame"))
-    for values in chain(*(read(name, columns.pop(name)) for name in order), events):
+    rows = _first_stated(chain(*(read(name, columns.pop(name)) for name in order), events))
+    if known(rows, "minute", "added_time"):
+        rows = rows.with_columns(pl.col("minute") + pl.col("added_time").fill_null(0))
+    if known(rows, "header"):
+        # A "foot" beside a header is the player's stronger one.
+        head, foot = (pl.lit(part, schema.BODY_PART) for part in ("head", "foot"))
+        stated = pl.coalesce(optional(rows, "body_part"), pl.when(~pl.col("header")).then(foot))
+        rows = rows.with_columns(body_part=pl.when("header").then(head).otherwise(stated))
+    return rows
+
+
+def _first_stated(facts: Iterable[pl.Series]) -> pl.DataFrame:
+    fields: dict[str, pl.Series] = {}
+    for values in facts:
         fields[values.name] = fields[values.name].fill_null(values) if values.name in fields else values
-    if "minute" in fields and "added_time" in fields:
-        fields["minute"] += fields.pop("added_time").fill_null(0)
     return pl.DataFrame(fields)
 
 
@@ -189,6 +210,8 @@ def _facts(name: str, column: Column, labels: Labels, reading: Reading) -> pl.Da
             f"Say what it means with --label {shown(f'{name}:{unknown[0]}=MEANING')} ({_examples(labels)}), "
             f"or leave the column out with --column {name}=."
         )
+        if name == "event":
+            advice += " To set aside every other event, add --label 'event:*=not_a_shot'."
         # A column that is merely called "type", and names no event that we know, is about something else.
         if name in _STRICT and (name != "event" or understood.any()):
             column.refuse(strange, f"is not a known {name} label. {advice}")

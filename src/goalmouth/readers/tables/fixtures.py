@@ -15,51 +15,6 @@ _FEWEST_SHOTS = 8
 _OF_THE_MATCH = ("competition_id", "competition", "season_id", "season", "date", "gender", "whole")
 
 
-def with_teams(rows: pl.DataFrame) -> pl.DataFrame:
-    """Fill in the team and the match from whatever else the table says."""
-    for alike in (("team", "opponent", "home", "away"), ("player", "assist_player", "keeper"), ("match_id",)):
-        rows = _one_spelling(rows, [name for name in alike if name in rows.columns])
-    if known(rows, "is_home") and not (known(rows, "team") or known(rows, "team_id")):
-        named = known(rows, "home", "away")
-        home, away = (pl.col(side) if named else pl.lit(side.title()) for side in ("home", "away"))
-        rows = rows.with_columns(team=pl.when("is_home").then(home).when(~pl.col("is_home")).then(away))
-    if not known(rows, "match_id"):
-        day = optional(rows, "date" if known(rows, "date") else "season").cast(pl.String)
-        if known(rows, "home", "away"):
-            sides = pl.format("{} v {}", "home", "away")
-        elif known(rows, "date", "team", "opponent"):
-            sides = pl.concat_list("team", "opponent").list.sort().list.join(" v ", ignore_nulls=False)
-        else:
-            return rows
-        rows = rows.with_columns(match_id=pl.coalesce(pl.format("{} {}", day, sides), sides))
-    return rows
-
-
-def with_ids(rows: pl.DataFrame) -> pl.DataFrame:
-    """Ids from names, as assembly would make them, but with one copy of each in memory."""
-    roles = [
-        role for role in ("team", "player", "keeper") if known(rows, role) and not known(rows, f"{role}_id")
-    ]
-    return rows.with_columns(
-        cells.each_once(rows[role], lambda names: BY_NAME + names).alias(f"{role}_id") for role in roles
-    )
-
-
-def _one_spelling(rows: pl.DataFrame, columns: list[str]) -> pl.DataFrame:
-    """Names that differ only in case are one name, spelt as it most often is."""
-    if not columns:
-        return rows
-    used = pl.concat(rows[name].rename("name").value_counts() for name in columns).group_by("name").sum()
-    changes = (
-        used.sort("count", "name", descending=True)
-        .with_columns(usual=pl.first("name").over(pl.col("name").str.to_lowercase()))
-        .filter(pl.col("name") != pl.col("usual"))
-    )
-    if changes.is_empty():
-        return rows
-    return rows.with_columns(pl.col(columns).replace(changes["name"], changes["usual"]))
-
-
 def with_wholeness(rows: pl.DataFrame, provider: str) -> pl.DataFrame:
     """Add ``whole``, which is false throughout a table of one player's, one team's or a few chosen shots."""
     if not known(rows, "match_id"):

@@ -35,10 +35,14 @@ def table_of(frame: Any, name: str, wanted: Wanted) -> Table:
     if library == "pyarrow":
         return Table(origin, headers, pl.DataFrame(frame.select(loaded)))
     columns = {header: frame.iloc[:, headers.index(header)] for header in loaded}
-    levels = [level for level in frame.index.names if isinstance(level, str) and level not in headers]
-    columns |= {level: frame.index.get_level_values(level) for level in levels}
+    levels = {
+        level: at
+        for at, level in enumerate(frame.index.names)
+        if isinstance(level, str) and level not in headers
+    }
+    columns |= {level: frame.index.get_level_values(at) for level, at in levels.items()}
     converted = pl.DataFrame({header: _from_pandas(each) for header, each in columns.items()})
-    return Table(origin, headers + levels, converted)
+    return Table(origin, [*headers, *levels], converted)
 
 
 def _from_pandas(column: Any) -> pl.Series:

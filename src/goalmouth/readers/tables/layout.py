@@ -2,18 +2,20 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 import polars as pl
 
 from goalmouth.data.dataset import Dataset
 from goalmouth.data.pitch import PITCH_LENGTH, Pitch
 from goalmouth.readers.tables.synonyms import HEADERS, Labels
-from goalmouth.readers.tables.table import Column, header_key
+from goalmouth.readers.tables.table import Column, Table, header_key
 
+T = TypeVar("T")
 Step = Callable[[pl.DataFrame], pl.DataFrame]
 
 
-def _unchanged(rows: pl.DataFrame) -> pl.DataFrame:
+def _unchanged(rows: T) -> T:
     return rows
 
 
@@ -29,6 +31,8 @@ class Layout:
         headers: For each column, the headers that take the place of the usual ones; none to leave it unread.
             A column that Goalmouth does not know is passed to the steps as text.
         labels: For each column, labels to add to the usual ones or to put in their place.
+        never_zero: Further columns in which 0 or false stands for an empty cell.
+        reshape: A step over the table as it was found.
         prepare: A step over every row, in the table's own units. It may flag a row as ``not_a_shot``.
         finish: A step over the shots and own goals, in metres, once ``whole`` and the match are filled in.
         enrich: A last step, given the dataset and the cells of every row, for what other events tell.
@@ -40,6 +44,8 @@ class Layout:
     pitch: Pitch | None = None
     headers: Mapping[str, str] = field(default_factory=dict)
     labels: Mapping[str, Labels] = field(default_factory=dict)
+    never_zero: tuple[str, ...] = ()
+    reshape: Callable[[Table], Table] = _unchanged
     prepare: Step = _unchanged
     finish: Step = _unchanged
     enrich: Callable[[Dataset, Mapping[str, Column]], Dataset] | None = None
@@ -66,6 +72,11 @@ def optional(rows: pl.DataFrame, column: str) -> pl.Expr:
 def flagged(rows: pl.DataFrame, column: str) -> pl.Series:
     """Where a flag is known to be true."""
     return rows.select(optional(rows, column).cast(pl.Boolean).fill_null(False)).to_series()
+
+
+def first_that_fits(choices: Mapping[str, pl.Expr], dtype: pl.DataType) -> pl.Expr:
+    """The first word whose condition holds."""
+    return pl.coalesce(pl.when(fits).then(pl.lit(word, dtype)) for word, fits in choices.items())
 
 
 def at_the_goal_line(rows: pl.DataFrame) -> pl.DataFrame:

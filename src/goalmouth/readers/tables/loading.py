@@ -53,7 +53,7 @@ def _damaged(path: Path, error: BaseException) -> ReadError:
     return ReadError(f"{path}: is cut short, damaged or not a {path.suffix} file ({cause}). Save it again.")
 
 
-def _within(path: Path, count: int, limit: int, things: str) -> None:
+def _within(path: Path | str, count: int, limit: int, things: str) -> None:
     if count > limit:
         raise ReadError(f"{path}: has {count:,} {things}, over the limit of {limit:,}. Split or trim it.")
 
@@ -61,10 +61,11 @@ def _within(path: Path, count: int, limit: int, things: str) -> None:
 def _text(path: Path) -> str:
     from charset_normalizer import from_bytes
 
-    found = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if found is None:
+    found = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
+    if not found:
         raise ReadError(f"{path}: is not text in a known encoding. Save it as UTF-8.")
-    return str(found)
+    # Nearly any bytes are valid Windows-1252, while they are hardly ever valid UTF-8 by chance.
+    return str(max(found, key=lambda reading: "utf_8" in reading.could_be_from_charset))
 
 
 def _header_row(rows: Sequence[Sequence[str | None]], wanted: Wanted) -> tuple[tuple[int, int], int]:
@@ -188,15 +189,22 @@ def _check_workbook(path: Path) -> None:
 
 
 def _json(path: Path, wanted: Wanted) -> list[Table]:
-    text = _text(path)
-    documents = msgspec.json.Decoder().decode_lines(text) if re.search(r"\}\s*\n\{", text) else None
-    level = [documents or msgspec.json.decode(text)]
-    if path.suffix.lower() != ".json" and isinstance(level[0], dict):
-        level = [level]
-    outermost = _as_records(level[0]) if isinstance(level[0], list) else []
+    # Python's json module writes an empty cell of a pandas frame as NaN.
+    text = re.sub(r'(": ?)NaN\b', r"\1null", _text(path))
+    by_line = path.suffix.lower() != ".json" or re.search(r"\}\s*\n\{", text)
+    documents = msgspec.json.Decoder().decode_lines(text) if by_line else [msgspec.json.decode(text)]
+    whole = len(documents) == 1 and not (by_line and isinstance(documents[0], dict))
+    return [table_of_records(documents[0] if whole else documents, str(path), wanted)]
+
+
+def table_of_records(document: object, path: str, wanted: Wanted) -> Table:
+    """The list of shots in a decoded JSON document."""
+    level = [document]
+    outermost = _as_records(document, wanted) if isinstance(document, list) else []
     # A saved web reply holds its shots a few levels down, sometimes in a list for each team.
     for _ in range(MAX_DEPTH + 1):
-        found = [rows for rows in map(_as_records, level) if rows and wanted.places_shots(rows[0])]
+        lists = (_as_records(each, wanted) for each in level)
+        found = [rows for rows in lists if rows and wanted.places_shots(rows[0])]
         if found:
             break
         level = [inner for each in level if isinstance(each, dict) for inner in each.values()]
@@ -204,14 +212,16 @@ def _json(path: Path, wanted: Wanted) -> list[Table]:
     if not records:
         raise ReadError(f"{path}: holds no list of shots within {MAX_DEPTH} levels of its top.")
     _within(path, len(records), MAX_ROWS, "rows")
-    headers = list(dict.fromkeys(header for record in records for header in record))
+    headers = list(
+        dict.fromkeys(header for record in records for header in record if isinstance(header, str))
+    )
     _within(path, len(headers), MAX_COLUMNS, "columns")
     columns = {name: series_of([record.get(name) for record in records]) for name in wanted.among(headers)}
-    return [Table(Origin(str(path), 1), headers, pl.DataFrame(columns))]
+    return Table(Origin(path, 1), headers, pl.DataFrame(columns))
 
 
-def _as_records(value: object) -> list[dict[str, object]]:
-    """A list of records, from that or from the ways in which pandas writes a frame by column."""
+def _as_records(value: object, wanted: Wanted) -> list[dict[str, object]]:
+    """A list of records, from that or from the ways in which pandas writes a frame by index or column."""
     if isinstance(value, list):
         return value if all(isinstance(each, dict) for each in value) else []
     if not isinstance(value, dict):
@@ -219,6 +229,8 @@ def _as_records(value: object) -> list[dict[str, object]]:
     if isinstance(value.get("columns"), list) and isinstance(rows := value.get("data"), list):
         headers = list(map(str, value["columns"]))
         return [dict(zip(headers, row, strict=False)) for row in rows if isinstance(row, list)]
+    if all(isinstance(each, dict) and wanted.places_shots(each) for each in value.values()):
+        return list(value.values())
     columns = [list(each.values()) if isinstance(each, dict) else each for each in value.values()]
     if all(isinstance(each, list) and len(each) == len(columns[0]) for each in columns):
         return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]

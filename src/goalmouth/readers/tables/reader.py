@@ -1,9 +1,8 @@
 """The way in: files and frames of any layout, as a `Dataset`."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import polars as pl
@@ -14,6 +13,7 @@ from goalmouth.data.dataset import Dataset
 from goalmouth.errors import ReadError
 from goalmouth.files import release_source
 from goalmouth.readers.options import ReadOptions
+from goalmouth.readers.skipping import skippable
 from goalmouth.readers.tables import frames, loading, saved
 from goalmouth.readers.tables.providers import (
     fotmob,
@@ -21,8 +21,10 @@ from goalmouth.readers.tables.providers import (
     plain,
     sofascore,
     statsbomb,
+    statsbomb_events,
     stratabet,
     understat,
+    whoscored,
     wyscout,
 )
 from goalmouth.readers.tables.shots import read_shots
@@ -40,36 +42,31 @@ LAYOUTS = (
     fotmob.LAYOUT,
     sofascore.LAYOUT,
     stratabet.LAYOUT,
+    whoscored.LAYOUT,
     plain.STATSBOMB_CODES,
 )
 
 
 def read_tables(given: Sequence[object], paths: Sequence[Path], options: ReadOptions) -> Dataset:
-    """The shots in some frames and files. The first notice says what was recognised and set aside."""
-    tables, readings, skipped = [], [], []
+    """The shots in some frames, records and files. The first notice sums them up."""
+    tables, readings = [], []
+    skipped: list[str] = []
     alone, wanted = len(given) + len(paths) == 1, _wanted(options.columns)
-
-    @contextmanager
-    def skippable() -> Iterator[None]:
-        try:
-            yield
-        except ReadError as error:
-            if alone:
-                raise
-            if not options.skip_broken:
-                raise ReadError(f"{error} Use --skip-broken to go on without this table.") from error
-            skipped.append(f"Skipped {error}")
-
+    each_table = partial(skippable, skipped, allowed=options.skip_broken, alone=alone)
     for at, frame in enumerate(given, start=1):
-        with skippable():
-            tables.append(frames.table_of(frame, "DataFrame" + f" {at}" * (len(given) > 1), wanted))
+        with each_table():
+            number = f" {at}" * (len(given) > 1)
+            if isinstance(frame, list | dict):
+                tables.append(loading.table_of_records(frame, f"Records{number}", wanted))
+            else:
+                tables.append(frames.table_of(frame, f"DataFrame{number}", wanted))
     for path in paths:
-        with skippable():
+        with each_table():
             tables += loading.load(path, wanted)
     # A frame is scored row by row, so its repeated rows stay.
     drop_repeats = bool(paths) or not alone
     for table in mplsoccer_frames.with_frames(tables):
-        with skippable():
+        with each_table():
             readings.append(_read(table, options, alone=alone, drop_repeats=drop_repeats))
     if not readings:
         raise ReadError(f"None of the {len(skipped)} tables could be read. {skipped[0]}")
@@ -114,7 +111,7 @@ def _usual_headers() -> Wanted:
     spellings = [layout.spellings() for layout in (*LAYOUTS, plain.PLAIN)]
     known = {each for columns in spellings for keys in columns.values() for each in keys}
     positions = {each for columns in spellings for each in columns["x"] + columns["location"]}
-    known |= set(map(header_key, (*saved.COLUMNS, *mplsoccer_frames.HEADERS)))
+    known |= set(map(header_key, (*saved.COLUMNS, *mplsoccer_frames.HEADERS, *statsbomb_events.RECORDS)))
     return Wanted(frozenset(known), frozenset(positions - {"position"}))
 
 
@@ -140,4 +137,4 @@ def _read(table: Table, options: ReadOptions, *, alone: bool, drop_repeats: bool
             f"{table.origin.name}: has no column {names.listing(map(shown, absent.values()))}. "
             f"Its headers are {names.listing(map(shown, table.headers))}."
         )
-    return read_shots(table, layout, options, drop_repeats=drop_repeats)
+    return read_shots(layout.reshape(table), layout, options, drop_repeats=drop_repeats)

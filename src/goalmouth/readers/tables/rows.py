@@ -5,9 +5,9 @@ import polars as pl
 from goalmouth.errors import ReadError
 from goalmouth.readers.tables import cells
 from goalmouth.readers.tables.summary import Reading
-from goalmouth.readers.tables.table import Column, Table, key
+from goalmouth.readers.tables.table import Column, Table
 
-_TOTALS = ("total", "totals", "grandtotal", "sum", "average")
+_TOTALS = r"(?i)^\W*((grand|sub)\W?)?(totals?|average)\W*$"
 
 
 def data_columns(
@@ -27,11 +27,14 @@ def data_columns(
         again = place.eq_missing(place.name)
         reading.set_aside(again.sum(), "repeated header row")
         keep &= ~again
-    if keep.any():
-        last = keep.arg_true()[-1]
-        if key(next((cell for cell in frame.row(last) if cell is not None), "")) in _TOTALS:
-            reading.set_aside(1, "row of totals", "rows of totals")
-            keep = keep.scatter(last, False)
+    label = pl.coalesce(pl.selectors.string(), pl.lit(""))
+    # "Sum" is also a surname.
+    last = pl.int_range(pl.len()) == keep.arg_true().max() if keep.any() else pl.lit(False)
+    totals = frame.with_columns(
+        total=label.str.contains(_TOTALS) | (last & label.str.contains("^S(um|UM)$"))
+    )["total"]
+    reading.set_aside(totals.sum(), "row of totals", "rows of totals")
+    keep &= ~totals
     if not keep.any():
         raise ReadError(f"{table.origin.name}: has headers but no shots.")
     if not keep.all():

@@ -6,8 +6,8 @@ from goalmouth.data import names, schema
 from goalmouth.data.assembly import assemble
 from goalmouth.errors import ReadError
 from goalmouth.readers.options import ReadOptions
-from goalmouth.readers.tables import fixtures
-from goalmouth.readers.tables.coordinates import system_of, to_metres
+from goalmouth.readers.tables import belonging, fixtures
+from goalmouth.readers.tables.coordinates import check_scale, system_of, to_metres
 from goalmouth.readers.tables.fields import find_headers, read_fields
 from goalmouth.readers.tables.layout import Layout, flagged, known, optional
 from goalmouth.readers.tables.rows import data_columns
@@ -36,9 +36,13 @@ def read_shots(table: Table, layout: Layout, options: ReadOptions, *, drop_repea
         raise ReadError(f"{table.origin.name}: holds no shot with a position.{why}")
     system = system_of(rows, layout, options.pitch, table.origin)
     reading.title += f", --pitch {system.name}" if options.pitch else ""
-    rows = fixtures.with_teams(to_metres(_with_outcome(rows, headers, reading), system, headers, reading))
-    if layout.provider != "unknown":
-        rows = _without_repeats(rows, reading, drop=drop_repeats)
+    rows = to_metres(_with_outcome(rows, headers, reading), system, headers, reading)
+    check_scale(rows, reading, stated=bool(options.pitch))
+    if layout.provider == "unknown":
+        rows = belonging.with_teams(belonging.filled_down(_without_goals_assists(rows, reading), reading))
+        rows = belonging.with_matches_apart(rows, reading)
+    else:
+        rows = _without_repeats(belonging.with_teams(rows), reading, drop=drop_repeats)
     rows = layout.finish(fixtures.with_wholeness(rows, layout.provider))
     own_goal = flagged(rows, "own_goal")
     unplaced = _unplaced(rows) & ~own_goal
@@ -53,7 +57,7 @@ def read_shots(table: Table, layout: Layout, options: ReadOptions, *, drop_repea
     rows = rows.select(name for name in rows.columns if name in schema.SHOTS)
     if (own_goal | unplaced).any():
         rows = rows.filter(~(own_goal | unplaced))
-    reading.data = assemble(fixtures.with_ids(rows), matches)
+    reading.data = assemble(belonging.with_ids(rows), matches)
     if layout.enrich:
         reading.data = layout.enrich(reading.data, every_row)
     return reading
@@ -78,6 +82,17 @@ def _with_outcome(rows: pl.DataFrame, headers: dict[str, str], reading: Reading)
     return rows.with_columns(
         scored, outcome=pl.when(scored).then(pl.lit("goal", schema.OUTCOME)).otherwise(outcome)
     )
+
+
+def _without_goals_assists(rows: pl.DataFrame, reading: Reading) -> pl.DataFrame:
+    """To many people only a goal has an assist, and then the assist gives the outcome away."""
+    if not known(rows, "assisted", "is_goal") or rows["is_goal"].all():
+        return rows
+    scored = rows["is_goal"].filter(flagged(rows, "assisted"))
+    if not (scored.any() and scored.all()):
+        return rows
+    reading.note("only goals are marked as assisted, so assists have no effect on xG.")
+    return rows.drop(name for name in schema.PRE_SHOT if name.startswith("assist") and name in rows)
 
 
 def _without_repeats(rows: pl.DataFrame, reading: Reading, *, drop: bool) -> pl.DataFrame:

@@ -57,6 +57,7 @@ HEADERS = {
     "provider_xg": "source_xg xg expected_goals shot_xg statsbomb_xg",
     "provider_post_shot_xg": "psxg xgot expected_goals_on_target",
     # Columns of labels. Where two say different things about a shot, the earlier is believed.
+    "is_shot": "",
     "shoot_out": "is_shoot_out penalty_shoot_out",
     "own_goal": "is_own_goal og csc autogol eigentor",
     "penalty": "is_penalty pen pk",
@@ -101,8 +102,11 @@ def coded(column: str, codes: statsbomb.Codes) -> Labels:
 
 
 def flag(yes: Facts, no: Facts) -> Labels:
-    return means("true, t, yes, y, 1, x, vrai, wahr, verdadero, oui, ja, si, sim", **yes) | means(
-        "false, f, no, n, 0, faux, falsch, falso, non, nein, nao", **no
+    return (
+        means("true, t, yes, y, 1, x, vrai, wahr, verdadero, oui, ja, si, sim", **yes)
+        | means("false, f, no, n, 0, faux, falsch, falso, non, nein, nao", **no)
+        | dict.fromkeys("\u2713\u2714\u2705", yes)
+        | dict.fromkeys("\u2717\u2718\u274c", no)
     )
 
 
@@ -185,6 +189,7 @@ _OTHER_EVENTS = means(
 )
 
 LABELS: dict[str, Labels] = {
+    "is_shot": flag({"not_a_shot": False}, {"not_a_shot": True}) | {"*": {}},
     "shoot_out": flag({"period": schema.SHOOT_OUT_PERIOD}, {}),
     "own_goal": flag({"own_goal": True}, {}),
     "penalty": flag({"shot_type": "penalty"}, {}),
@@ -195,9 +200,11 @@ LABELS: dict[str, Labels] = {
     | means("2, 2h, h2, 2nd, second, 2nd half, second half", period=2)
     | means("3, e1, 1e, et1, first half extra, first period of extra time", period=3)
     | means("4, e2, 2e, et2, second half extra, second period of extra time", period=4)
-    | means("5, p, pens, penalties, shoot out, penalty shoot out", period=schema.SHOOT_OUT_PERIOD),
+    | means(
+        "5, p, ps, pso, so, pens, penalties, shoot out, penalty shoot out", period=schema.SHOOT_OUT_PERIOD
+    ),
     "body_part": _BODY_PARTS,
-    "header": flag({"body_part": "head"}, {"body_part": "foot"}),
+    "header": flag({"header": True}, {"header": False}),
     "technique": _TECHNIQUES,
     "play_pattern": _DEAD_BALLS | _PATTERNS,
     "free_kick": flag({"shot_type": "free_kick"}, {}),

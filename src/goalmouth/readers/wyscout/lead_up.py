@@ -7,7 +7,7 @@ by a team-mate with only duels and the shooter's own touches after it. Nothing h
 from typing import NamedTuple
 
 from goalmouth.data.schema import REBOUND_SECONDS
-from goalmouth.readers.rows import LOOK_BACK_SECONDS, Row
+from goalmouth.readers.clock import LOOK_BACK_SECONDS, Row
 from goalmouth.readers.wyscout import vocabulary as wy
 from goalmouth.readers.wyscout.structs import Event, Point
 

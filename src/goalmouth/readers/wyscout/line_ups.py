@@ -1,6 +1,6 @@
 """Who was on the pitch and when, from a match's line-ups."""
 
-from goalmouth.readers.rows import PERIOD_STARTS
+from goalmouth.readers.clock import PERIOD_STARTS
 from goalmouth.readers.spells import KICK_OFF, NEVER, Moment, Spell
 from goalmouth.readers.wyscout.structs import Side
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from goalmouth.data.schema import SHOOT_OUT_PERIOD
-from goalmouth.readers.rows import Row, match_clock
+from goalmouth.readers.clock import Row, match_clock
 from goalmouth.readers.spells import Spell, minutes, on_the_pitch_at
 from goalmouth.readers.wyscout import vocabulary as wy
 from goalmouth.readers.wyscout.lead_up import lead_up

@@ -14,8 +14,10 @@ from goalmouth.data.assembly import assemble
 from goalmouth.data.dataset import Dataset
 from goalmouth.data.pitch import WYSCOUT
 from goalmouth.errors import ReadError
+from goalmouth.readers.clock import Row
 from goalmouth.readers.options import ReadOptions
-from goalmouth.readers.rows import Row, frame_of, in_metres, on_the_pitch
+from goalmouth.readers.rows import frame_of, in_metres, on_the_pitch
+from goalmouth.readers.skipping import skippable
 from goalmouth.readers.wyscout import vocabulary as wy
 from goalmouth.readers.wyscout.layout import companions
 from goalmouth.readers.wyscout.match import boil_down
@@ -31,24 +33,19 @@ def read_events(paths: Sequence[Path], options: ReadOptions) -> Dataset:
     shots: list[Row] = []
     matches: dict[int, Row] = {}
     appearances: list[Row] = []
-    notices = []
+    notices: list[str] = []
     players: dict[int, Player] = {}
     teams: dict[int, Team] = {}
     opened: set[Path | None] = {None}
     for path in paths:
         lists = companions(path)
-        try:
+        found = {}
+        with skippable(notices, allowed=options.skip_broken, alone=len(paths) == 1):
             for kind, known, row in (("players", players, Player), ("teams", teams, Team)):
                 if lists.get(kind) not in opened:
                     known.update({each.wy_id: each for each in _decode(lists[kind], list[row])})  # type: ignore[valid-type]
                     opened.add(lists[kind])
             found = _matches(path, lists.get("matches"), players)
-        except ReadError as error:
-            if not (options.skip_broken and len(paths) > 1):
-                advice = " Use --skip-broken to go on without it." if len(paths) > 1 else ""
-                raise ReadError(f"{error}{advice}") from error
-            notices.append(f"Skipped {path.name}: {error}")
-            continue
         if lacking := [kind for kind in ("matches", "players", "teams") if kind not in lists]:
             notices.append(
                 f"{path} has no list of {' or '.join(lacking)} beside it, so some facts are unknown."

@@ -121,6 +121,8 @@ LAYOUT = Layout(
         | means("Own Goal Against", own_goal=True),
         "shot_type": coded("shot_type", vocabulary.SHOT_TYPES),
     },
+    never_zero=("key_pass_id",),
+    reshape=statsbomb_events.flattened,
     prepare=_prepare,
     finish=_finish,
     enrich=statsbomb_events.with_lead_up,

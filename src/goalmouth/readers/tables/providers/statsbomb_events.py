@@ -18,7 +18,8 @@ from goalmouth.readers.statsbomb import vocabulary
 from goalmouth.readers.statsbomb.events import from_extracts
 from goalmouth.readers.statsbomb.extract import extract_bytes
 from goalmouth.readers.tables import cells
-from goalmouth.readers.tables.table import Column, key
+from goalmouth.readers.tables.frames import series_of
+from goalmouth.readers.tables.table import Column, Table, key
 
 # The columns that only other events fill, as statsbombpy, StatsBombR and mplsoccer name them.
 HEADERS = {
@@ -39,6 +40,13 @@ HEADERS = {
     "foul_card": "foul_committed_card foul_committed.card.name",
     "other_card": "bad_behaviour_card bad_behaviour.card.name",
     "permanent": "player_off_permanent",
+}
+# The columns that hold a record, where nobody has flattened the events.
+RECORDS = ("shot", "pass", "substitution", "foul_committed", "bad_behaviour", "player_off", "team", "player")
+_MEMBERS = {
+    *("id", "outcome", "type", "body_part", "technique", "end_location", "freeze_frame", "key_pass_id"),
+    *("statsbomb_xg", "first_time", "one_on_one", "open_goal", "aerial_won", "follows_dribble", "deflected"),
+    *("height", "cross", "cut_back", "through_ball", "replacement", "card", "permanent"),
 }
 _NEEDED = {"event", "match_id", "shot_id", "index", "period", "timestamp", "minute", "move", "team", "player"}
 _NEEDED |= {"key_pass_id", "outcome", "shot_type", "pass_height"}
@@ -83,6 +91,34 @@ _CONTEXT += ["keeper_id", "keeper", "lead", "rebound", "possession_seconds", "bu
 Row = dict[str, Any]
 
 
+def flattened(table: Table) -> Table:
+    """Give each member of a record its own column, and all the events of one unnamed match an id."""
+    frame, added = table.columns, {}
+    rows = pl.int_range(frame.height, eager=True)
+
+    def column(header: str) -> Column:
+        return Column(table.origin, frame[header], rows)
+
+    for header in (name for name in RECORDS if "shot" in frame and name in frame):
+        written = (cell and cells.literal(cell) for cell in cells.text(column(header)))
+        records = [each if isinstance(each, dict) else {} for each in written]
+        for member in dict.fromkeys(name for record in records for name in record if name in _MEMBERS):
+            added[f"{header}_{member}"] = series_of([record.get(member) for record in records])
+    if "substitution_replacement" in added:
+        added["substitution_replacement_id"] = cells.identifier(
+            Column(table.origin, added["substitution_replacement"], rows)
+        )
+    # Events are numbered from 1 in each match.
+    if "match_id" not in frame and {"id", "index"} <= set(frame.columns):
+        index = cells.text(column("index")).cast(pl.Float64, strict=False)
+        if (index.sort() == rows + 1).fill_null(False).all():
+            added["match_id"] = pl.repeat(
+                f"from event {cells.text(column('id')).min()!s}", frame.height, eager=True
+            )
+    added = {name: values for name, values in added.items() if name not in table.headers}
+    return replace(table, headers=[*table.headers, *added], columns=frame.with_columns(**added))
+
+
 def with_lead_up(data: Dataset, columns: Mapping[str, Column]) -> Dataset:
     """Add the key pass where passes are listed, and all the context where a match's events are."""
     if not _NEEDED.issubset(columns) or not {"pass_end", "pass_end_x"} & set(columns):
@@ -122,6 +158,8 @@ def _typed(columns: Mapping[str, Column]) -> pl.DataFrame:
     typed = {}
     for name in (_NEEDED | set(HEADERS) | set(_NUMBERS)) & set(columns):
         column = columns[name]
+        if name in (*HEADERS, "key_pass_id") and not name.startswith("pass_end"):
+            column = cells.without_fillers(column)
         if name in _CODES:
             ids = {key(word): code for code, (label, _) in _CODES[name].items() for word in (label, code)}
             labels = cells.name(column).fill_null("")
@@ -137,7 +175,7 @@ def _typed(columns: Mapping[str, Column]) -> pl.DataFrame:
         if name not in columns and y in columns:
             place = pl.DataFrame({"x": cells.number(columns[x]), "y": cells.number(columns[y])})
         else:
-            place = cells.point(columns.get(name) or columns[x])
+            place = cells.point(cells.without_fillers(columns.get(name) or columns[x]))
         typed[name] = place.select(
             pl.when(pl.col("x").is_not_null()).then(pl.concat_list("x", "y"))
         ).to_series()

@@ -3,8 +3,8 @@
 import polars as pl
 
 from goalmouth.data import pitch, schema
-from goalmouth.readers.rows import PERIOD_STARTS
-from goalmouth.readers.tables.layout import Layout, known, optional
+from goalmouth.readers.clock import PERIOD_STARTS
+from goalmouth.readers.tables.layout import Layout, first_that_fits, known, optional
 from goalmouth.readers.tables.synonyms import Labels, means
 from goalmouth.readers.wyscout import vocabulary as wy
 
@@ -27,18 +27,15 @@ def _prepare(rows: pl.DataFrame) -> pl.DataFrame:
     def has(*any_of: int) -> pl.Expr:
         return pl.any_horizontal(pl.col("tags").list.contains(tag) for tag in any_of)
 
-    def first(choices: list[tuple[pl.Expr, str]], dtype: pl.DataType) -> pl.Expr:
-        return pl.coalesce(pl.when(fits).then(pl.lit(word, dtype)) for fits, word in choices)
-
     kind = pl.col("shot_type")
     rows = rows.with_columns(
         is_goal=has(wy.GOAL),
         own_goal=has(wy.OWN_GOAL),
         for_listed_team=False,
         not_a_shot=(kind.is_null() | ((kind == "corner") & ~has(wy.GOAL))) & ~has(wy.OWN_GOAL),
-        outcome=first([(has(*signs), word) for word, signs in wy.OUTCOMES.items()], schema.OUTCOME),
-        body_part=first([(has(tag), word) for tag, word in wy.BODY_PARTS.items()], schema.BODY_PART),
-        play_pattern=first([(has(wy.COUNTER), "counter")], schema.PLAY_PATTERN),
+        outcome=first_that_fits({word: has(*signs) for word, signs in wy.OUTCOMES.items()}, schema.OUTCOME),
+        body_part=first_that_fits({word: has(tag) for tag, word in wy.BODY_PARTS.items()}, schema.BODY_PART),
+        play_pattern=first_that_fits({"counter": has(wy.COUNTER)}, schema.PLAY_PATTERN),
     )
     if known(rows, "seconds", "period"):
         seconds = pl.col("seconds").str.replace(",", ".").cast(pl.Float64, strict=False).round(3)

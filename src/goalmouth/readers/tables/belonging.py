@@ -1,0 +1,149 @@
+"""Which match, team and player each row of a table belongs to."""
+
+import polars as pl
+
+from goalmouth.data import names
+from goalmouth.data.assembly import BY_NAME
+from goalmouth.data.copies import numbering
+from goalmouth.readers.tables import cells
+from goalmouth.readers.tables.layout import known, optional
+from goalmouth.readers.tables.summary import Reading
+
+_OF_THE_FIXTURE = ("match_id", "date", "season", "competition", "home", "away")
+
+
+def filled_down(rows: pl.DataFrame, reading: Reading) -> pl.DataFrame:
+    """In a sheet with merged cells, a match is named on its first row alone."""
+    headings = [
+        column.name
+        for column in rows.select(name for name in _OF_THE_FIXTURE if name in rows)
+        if column[0] is not None
+        and 2 * column.null_count() >= len(column)
+        and not (column == column.shift()).any()
+    ]
+    if headings:
+        reading.note(f"empty cells of {', '.join(headings)} are read as the one above.")
+    return rows.with_columns(pl.col(headings).forward_fill())
+
+
+def with_teams(rows: pl.DataFrame) -> pl.DataFrame:
+    """Fill in the team and the match from whatever else the table says."""
+    for alike in (("team", "opponent", "home", "away"), ("player", "assist_player", "keeper"), ("match_id",)):
+        rows = _one_spelling(rows, [name for name in alike if name in rows.columns])
+    if known(rows, "team", "team_id") and rows["team_id"].has_nulls():
+        elsewhere = pl.when(pl.col("team").is_not_null()).then(
+            pl.col("team_id").drop_nulls().first().over("team")
+        )
+        rows = rows.with_columns(pl.coalesce("team_id", elsewhere))
+    if known(rows, "is_home") and not (known(rows, "team") or known(rows, "team_id")):
+        named = known(rows, "home", "away")
+        home, away = (pl.col(side) if named else pl.lit(side.title()) for side in ("home", "away"))
+        rows = rows.with_columns(team=pl.when("is_home").then(home).when(~pl.col("is_home")).then(away))
+    if not known(rows, "match_id"):
+        day = optional(rows, "date" if known(rows, "date") else "season").cast(pl.String)
+        if known(rows, "home", "away"):
+            sides = pl.format("{} v {}", "home", "away")
+        elif known(rows, "date", "team", "opponent"):
+            sides = pl.concat_list("team", "opponent").list.sort().list.join(" v ", ignore_nulls=False)
+        else:
+            return rows
+        rows = rows.with_columns(match_id=pl.coalesce(pl.format("{} {}", day, sides), sides))
+    return rows
+
+
+def with_ids(rows: pl.DataFrame) -> pl.DataFrame:
+    """Ids from names, as assembly would make them, but with one copy of each in memory."""
+    roles = [
+        role for role in ("team", "player", "keeper") if known(rows, role) and not known(rows, f"{role}_id")
+    ]
+    rows = rows.with_columns(
+        cells.each_once(rows[role], lambda some: BY_NAME + some).alias(f"{role}_id") for role in roles
+    )
+    return _with_namesakes_apart(rows) if "player" in roles and known(rows, "team") else rows
+
+
+def _one_spelling(rows: pl.DataFrame, columns: list[str]) -> pl.DataFrame:
+    """Names that differ only in case are one name, spelt as it most often is."""
+    if not columns:
+        return rows
+    used = pl.concat(rows[name].rename("name").value_counts() for name in columns).group_by("name").sum()
+    changes = (
+        used.sort("count", "name", descending=True)
+        .with_columns(usual=pl.first("name").over(pl.col("name").str.to_lowercase()))
+        .filter(pl.col("name") != pl.col("usual"))
+    )
+    if changes.is_empty():
+        return rows
+    return rows.with_columns(pl.col(columns).replace(changes["name"], changes["usual"]))
+
+
+def with_matches_apart(rows: pl.DataFrame, reading: Reading) -> pl.DataFrame:
+    """People's own match numbers may start again each season, or be those of the round."""
+    if not known(rows, "match_id"):
+        return rows
+    facts = [name for name in (*_OF_THE_FIXTURE, "team", "opponent") if name in rows]
+    distinct = rows.lazy().select(facts).drop_nulls("match_id").unique(maintain_order=True)
+    found = distinct.collect(engine="streaming")
+    found = found.with_columns(_new_ids(found))
+    changes = found.filter(pl.col("new_id").ne_missing(pl.col("match_id")))
+    if (numbered := changes.drop_nulls("new_id")).height:
+        reading.note(numbering(numbered))
+    if (crowded := changes.filter(pl.col("new_id").is_null())["match_id"].unique(maintain_order=True)).len():
+        reading.note(
+            f"more than two teams play in match {names.listing(crowded)}. "
+            "Check their names, or add a date or opponent."
+        )
+    if changes.height:
+        rows = rows.join(found, on=facts, how="left", nulls_equal=True, maintain_order="left")
+        rows = rows.with_columns(match_id="new_id").drop("new_id")
+    if (lost := rows["source_row"].filter(rows["match_id"].is_null())).len():
+        reading.note(f"the match is unknown in {reading.origin.rows(lost)}.")
+    return rows
+
+
+def _new_ids(found: pl.DataFrame) -> pl.Series:
+    """Number the fixtures that share an id. Among more than two teams, only the opponent can tell."""
+    if known(found, "date"):
+        days = cells.dates(found["date"])
+        found = found.with_columns(
+            date=pl.col("date").str.replace(r"\s+\d+:.*", "") if days is None else days
+        )
+    stated = pl.col([name for name in _OF_THE_FIXTURE if name in found]).forward_fill().backward_fill()
+    team, opponent = (optional(found, name).cast(pl.String) for name in ("team", "opponent"))
+    found = found.select(stated.over("match_id"), team, opponent).select(
+        "match_id", "team", "opponent", fixture=pl.struct(pl.exclude("team", "opponent")).hash()
+    )
+    team, opponent = pl.col("team"), pl.col("opponent")
+    crowded = team.append(opponent).drop_nulls().n_unique().over("fixture") > 2
+    pair = (
+        pl.when(team < opponent)
+        .then(team + "\n" + opponent)
+        .when(team > opponent)
+        .then(opponent + "\n" + team)
+    )
+    found = found.with_columns(pair=pl.when(crowded).then(pair).otherwise(pl.lit(""))).with_row_index("at")
+    found = found.with_columns(
+        pl.when(pl.col("pair").is_not_null()).then(pl.min("at").over("fixture", "pair"))
+    )
+    turn = pl.col("at").rank("dense").over("match_id")
+    numbered = pl.when(turn > 1).then(pl.format("{} ({})", "match_id", turn)).when(turn == 1).then("match_id")
+    return found.select(new_id=numbered).to_series()
+
+
+def _with_namesakes_apart(rows: pl.DataFrame) -> pl.DataFrame:
+    """A shirt number, or a name on both sides of one match, stands for a different player in each team."""
+    pairs = rows.lazy().select("player", "team").drop_nulls().unique().collect(engine="streaming")
+    moved = pairs.filter(pl.col("player").is_duplicated())["player"]
+    shared = pairs.filter(pl.col("player").str.contains(r"^#?\d\d?$"))["player"]
+    if moved.len() and known(rows, "match_id"):
+        sides = (
+            rows.lazy().select("match_id", "player", "team").filter(pl.col("player").is_in(moved.implode()))
+        )
+        sides = sides.drop_nulls().group_by("match_id", "player").agg(pl.col("team").n_unique())
+        shared = pl.concat([shared, sides.filter(pl.col("team") > 1).collect()["player"]])
+    if shared.is_empty():
+        return rows
+    apart = pl.col("player").is_in(shared.implode()) & pl.col("team").is_not_null()
+    return rows.with_columns(
+        player_id=pl.when(apart).then(pl.format("{} ({})", "player_id", "team")).otherwise("player_id")
+    )
