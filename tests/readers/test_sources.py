@@ -96,6 +96,9 @@ def test_different_matches_with_one_file_name_are_both_read(tmp_path, new_match,
     new_match(1).shot(109, 1).save(tmp_path / "a" / name)
     new_match(2).shot(209, 9, at=(100, 30)).save(tmp_path / "b" / name)
     assert gm.read(sorted(tmp_path.glob("*/*.json"))).shots["match_id"].to_list() == ids
+    (tmp_path / "c").mkdir()
+    (tmp_path / "c" / name).write_bytes((tmp_path / "a" / name).read_bytes()[:-9])
+    assert len(gm.read(tmp_path / "*/*.json", skip_broken=True)) == 2
 
 
 def test_match_lists_and_line_ups_beside_events_are_passed_over(clone):

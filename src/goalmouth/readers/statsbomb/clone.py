@@ -127,4 +127,5 @@ def read_loose(paths: Sequence[Path], options: ReadOptions) -> Dataset:
     for path in paths:
         namesakes[match_id_of(path)].append(path)
     rounds = ([path for path in each if path] for each in zip_longest(*namesakes.values()))
-    return combine([read_events(each, fixtures, skip_broken=options.skip_broken) for each in rounds])
+    skip_broken = options.skip_broken and len(paths) > 1
+    return combine([read_events(each, fixtures, skip_broken=skip_broken) for each in rounds])

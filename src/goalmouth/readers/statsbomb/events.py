@@ -75,7 +75,7 @@ def _usable(
     notices: list[str] = []
     seen: dict[str, Path] = {}
     for path, extract in zip(paths, extracts, strict=True):
-        with skippable(notices, allowed=skip_broken, alone=len(paths) == 1):
+        with skippable(notices, allowed=skip_broken, alone=len(paths) == 1 and not skip_broken):
             if extract.problem:
                 raise ReadError(f"{path} {extract.problem}.")
             if first := seen.get(extract.first_event):
