@@ -54,6 +54,11 @@ def goalmouth(clone, cache_mb=0):
         return len(gm.read(clone, competition=37, season=90))
 
 
+def scored(clone):
+    with patch.dict(os.environ, {LIMIT: "0"}):
+        return gm.score(clone, competition=37, season=90).shots["xg"].count()
+
+
 def duckstatsbomb(clone):
     """Lazy relations on every core, so that DuckDB filters rows and columns before making a frame."""
     files, reader = list(map(str, events_files(clone))), Sbfiles()
@@ -119,7 +124,7 @@ def main():
     parser.add_argument("--skip-slow", action="store_true", help="leave out statsbombpy and kloppy")
     given = parser.parse_args()
     clone = given.clone / "data" if (given.clone / "data").is_dir() else given.clone
-    fast = {"Goalmouth": goalmouth, "duckstatsbomb": duckstatsbomb}
+    fast = {"Goalmouth": goalmouth, "duckstatsbomb": duckstatsbomb, "Goalmouth, read and scored": scored}
     fast["Goalmouth, cached"] = partial(goalmouth, cache_mb=500)
     slow = {} if given.skip_slow else {"statsbombpy": statsbombpy, "kloppy": kloppy}
     warnings.simplefilter("ignore")

@@ -34,7 +34,7 @@ def _beside_provider(name: str, shots: pl.DataFrame) -> dict[str, str]:
         title: f"{ours[key]:.4f} / {theirs[key]:.4f}"
         for title, key in (("Log loss", "log_loss"), ("Brier", "brier"), ("AUC", "auc"))
     }
-    gap = f"{ours['log_loss_gap']:+.4f} ({ours['log_loss_low']:+.4f} to {ours['log_loss_high']:+.4f})"
+    gap = f"{ours['log_loss_gap']:+.5f} ({ours['log_loss_low']:+.4f} to {ours['log_loss_high']:+.4f})"
     return {"": name, "Shots": f"{shots.height:,}"} | pairs | {"Log loss gap (95%)": gap}
 
 

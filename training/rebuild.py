@@ -21,12 +21,13 @@ import recipes
 from msgspec.structs import replace as revised
 
 import goalmouth as gm
+from goalmouth.data.schema import MATCH_KEY
 from goalmouth.data.splits import match_folds, match_places
 from goalmouth.evaluation.comparison import comparable
 from goalmouth.feature.detail import LEVELS, forget
 from goalmouth.feature.placement import placed_on_target
 from goalmouth.models.accuracy import held_out
-from goalmouth.models.calibration import POOLED, calibrated, learn_calibration
+from goalmouth.models.calibration import POOLED, TERMS, calibrated, learn_calibration
 from goalmouth.models.catalogue import WEIGHTS
 from goalmouth.models.model import Model
 from goalmouth.models.regression import expit
@@ -37,7 +38,12 @@ Recipe = Callable[[pl.DataFrame], Model]
 
 
 def _with_folds(*sources: Path) -> pl.DataFrame:
-    shots = gm.read(list(sources)).shots
+    """The shots, each with its fold and a mark by which another provider's copy of its match is known."""
+    data = gm.read(list(sources))
+    fixtures = data.matches.select(
+        *MATCH_KEY, fixture=pl.concat_str("date", "home_score", "away_score", separator=" ")
+    )
+    shots = data.shots.join(fixtures, on=MATCH_KEY, how="left", maintain_order="left")
     return shots.with_columns(fold=match_folds(shots, FOLDS))
 
 
@@ -58,8 +64,13 @@ def _held_out(models: list[Model], shots: pl.DataFrame) -> pl.DataFrame:
 
 
 def _calibration(shots: pl.DataFrame) -> dict[str, list[float]]:
-    usual = shots.filter(~recipes.STANDOUT).partition_by("provider")
-    return {rows["provider"][0]: learn_calibration(rows, rows["log_odds"].to_numpy()) for rows in usual}
+    found = {}
+    for rows in shots.filter(~recipes.STANDOUT).partition_by("provider"):
+        provider = rows["provider"][0]
+        # The networks learned their shape from StatsBomb's own shots, where other terms would fit only noise.
+        free = ("level", "no_keeper", "no_body_part") if provider == "statsbomb" else TERMS
+        found[provider] = learn_calibration(rows, rows["log_odds"].to_numpy(), free=free)
+    return found
 
 
 def _with_xg(shots: pl.DataFrame, reference: pl.DataFrame) -> pl.DataFrame:
@@ -81,33 +92,46 @@ def _ship(model: Model, method: str, judged: pl.DataFrame, **facts: object) -> N
 
 def rebuild_default(data: Path) -> None:
     statsbomb = _with_folds(data / "statsbomb", data / "statsbomb-shots.parquet")
-    # StatsBomb covers these matches too. A match held out under one provider must not come back under another.
+    # StatsBomb covers these matches too. One that is held out must not come back under another provider.
     twice = (
         (pl.col("competition") == "World Cup")
         | recipes.STANDOUT
         | pl.col("opponent").str.contains("Barcelona")
     )
-    wyscout = _with_folds(data / "wyscout").filter(~twice)
+    all_wyscout = _with_folds(data / "wyscout")
+    wyscout = all_wyscout.filter(~twice)
     models = _cross_fit(recipes.fit_default, pl.concat([statsbomb, wyscout]))
 
-    understat = _with_folds(data / "understat")
+    # An Understat match with the date and score of a training match may be that match, so it is not judged.
+    all_understat = _with_folds(data / "understat")
+    known = pl.col("fixture").is_in(pl.concat([statsbomb, all_wyscout])["fixture"].implode())
+    understat = all_understat.filter(~known)
     judged = _held_out(models, pl.concat([statsbomb, wyscout, understat]).filter(comparable()))
     # Half of Understat is plenty for a few numbers, and leaves users the other half to judge the model on.
     for_calibration = (pl.col("provider") != "understat") | pl.Series(
         match_places(judged, "calibration") < 0.5
     )
     reference = judged.filter(for_calibration)
-    # The pooled calibration is for sources that the model does not know, which seldom give more than the basics.
+    # The pooled calibration is for unknown sources, which seldom give more than the basics.
     size = reference.group_by("provider").len()["len"].min()
     evenly = reference.filter(pl.int_range(pl.len()).shuffle(seed=0).over("provider") < size)
     nameless = forget(evenly, set(LEVELS["position"]) - {"body", "shot_type"}).with_columns(
         provider=pl.lit(POOLED)
     )
-    reference = pl.concat([reference, _held_out(models, nameless)])
+    poorer = [nameless, forget(evenly.filter(provider="statsbomb"), LEVELS["context"])]
+    poorer += [forget(each, LEVELS["position"]) for each in (evenly, nameless)]
+    reference = pl.concat([reference, _held_out(models, pl.concat(poorer))])
 
     judged = _with_xg(judged, reference)
     framed = judged.filter(provider="statsbomb")
-    learned_from = pl.concat([statsbomb, wyscout, reference.filter(provider="understat").drop("log_odds")])
+    learned_from = pl.concat(
+        [
+            statsbomb,
+            all_wyscout,
+            all_understat.filter(known),
+            reference.filter(provider="understat").drop("log_odds"),
+        ]
+    )
     seen = describe(learned_from, "layered", 0, penalty=None)
     facts = {"calibration": _calibration(reference), "trained_on": seen.trained_on, "credits": seen.credits}
     _ship(models[-1], "StatsBomb, 5 folds by match", framed, **facts)
@@ -146,8 +170,12 @@ def rebuild_post_shot(data: Path) -> None:
     models = _cross_fit(recipes.fit_post_shot, shots)
     judged = _held_out(models, shots)
     judged = _with_xg(judged, judged)
-    calibration = {POOLED: _calibration(judged)["statsbomb"]}
-    _ship(models[-1], "StatsBomb shots on target, 5 folds by match", judged, calibration=calibration)
+    _ship(
+        models[-1],
+        "StatsBomb shots on target, 5 folds by match",
+        judged,
+        calibration={POOLED: _calibration(judged)["statsbomb"]},
+    )
 
     blind = _held_out(_cross_fit(recipes.fit_without_placement, shots, whole=False), shots)
     rows = {"Post-shot": judged, "Post-shot, without Barcelona": judged.filter(~recipes.STANDOUT)}

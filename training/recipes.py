@@ -6,10 +6,10 @@ import polars as pl
 from goalmouth.evaluation.comparison import comparable
 from goalmouth.feature.detail import forget, forget_penalty_frames
 from goalmouth.feature.placement import placed_on_target
-from goalmouth.models.kinds import layered
+from goalmouth.models.kinds import boosted, layered
 from goalmouth.models.model import Model
 from goalmouth.models.neural.learning import Schedule
-from goalmouth.models.protocol import Lesson
+from goalmouth.models.protocol import Fitted, Lesson
 from goalmouth.models.training import describe, penalty_rate
 
 # The data over-represents Barcelona, who score a fifth more than their chances would give anyone else.
@@ -19,13 +19,13 @@ STANDOUT_LOG_ODDS = 0.22
 # How much of an on-target shot's label is its post-shot xG in place of its outcome. The mean is the same,
 # and much of the luck is gone.
 SOFTNESS = 0.8
-TREE_SHARE = 0.3
-FRAMED = Schedule(22, memory=5, whole=0.85, ranked=True)
+TREE_SHARE = 0.2
+FRAMED = Schedule(24, memory=5, whole=0.8, ranked=True)
 UNFRAMED = Schedule(15, memory=5, whole=0.4, ranked=True)
 
 
 def _lesson(shots: pl.DataFrame) -> Lesson:
-    """No validation matches, since the schedules are fixed; and no role, since xG is for the average player."""
+    """No validation matches, as the schedules are fixed; and no role, as xG is for the average player."""
     taught = (
         forget(shots, ["role"]).drop("provider_xg", "provider_post_shot_xg").with_columns(standout=STANDOUT)
     )
@@ -56,15 +56,18 @@ def fit_open(wyscout: pl.DataFrame) -> Model:
     return Model("open", describe(wyscout, "layered", 0, penalty=penalty_rate(wyscout)), fitted)
 
 
-def fit_default(both: pl.DataFrame, members: int = 5) -> Model:
+def fit_default(both: pl.DataFrame, members: int = 6) -> Model:
     """``both`` holds StatsBomb's shots and Wyscout's."""
     shots = _with_soft_labels(both.filter(comparable()), fit_post_shot(both, members=1))
     lesson = _lesson(shots.filter(pl.col("freeze_frame").is_not_null()))
-    framed = layered.learn(lesson, "lanes", width=128, members=members, schedule=FRAMED)
+    networks = layered.learn(lesson, "lanes", width=128, members=members, schedule=FRAMED)
+    trees = boosted.learn(_lesson(shots), 900, STANDOUT_LOG_ODDS)
+    framed = Fitted("ensemble", {}, {"weights": np.array([1 - TREE_SHARE, TREE_SHARE, 0])}, (networks, trees))
     unframed = layered.learn(
         _lesson(forget(shots, ["frame"])), "event", width=64, members=min(members, 2), schedule=UNFRAMED
     )
-    return Model("default", describe(both, "layered", 0, penalty=penalty_rate(both)), framed, unframed)
+    manifest = describe(both, "layered", 0, penalty=penalty_rate(both), needs=["freeze_frame"])
+    return Model("default", manifest, framed, unframed)
 
 
 def _with_soft_labels(shots: pl.DataFrame, post_shot: Model) -> pl.DataFrame:

@@ -121,7 +121,8 @@ def _by_side(data: Dataset) -> pl.DataFrame:
     # Where the source does not say, matches are taken as whole unless one player has every shot, or several
     # matches, and most of them, have shots from one team only.
     lopsided = shots.group_by("match").agg(pl.n_unique("team_id")).filter(team_id=1).height
-    one_player = shots["player_id"].n_unique() == 1 and not shots["player_id"].has_nulls()
+    # One name on both sides of a match is a placeholder, and not a player.
+    one_player = shots["player_id"].n_unique() == 1 and not shots["player_id"].has_nulls() and lopsided > 0
     one_sided = one_player or lopsided > max(sides.height / 2, 1)
     _refuse(
         sides.filter(~pl.col("whole").fill_null(not one_sided) | pl.col("away_id").is_null()),

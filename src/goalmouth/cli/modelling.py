@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 from typer import Option
@@ -12,6 +12,9 @@ import goalmouth as gm
 from goalmouth.cli.options import Many, ModelName, Output, Seed, Source, with_source
 from goalmouth.cli.printing import notify, show
 from goalmouth.errors import GoalmouthError
+
+if TYPE_CHECKING:
+    import polars as pl
 
 commands = typer.Typer()
 
@@ -48,9 +51,8 @@ def _save(model: "gm.Model", output: Path) -> None:
     notify(f"Wrote {output}: a {model.manifest.kind} model, fitted on {model.manifest.shots:,} shots.")
     if scores := model.manifest.held_out:
         auc = "unknown" if scores.auc is None else f"{scores.auc:.3f}"
-        notify(
-            f"On {scores.shots:,} shots ({scores.method}): log loss {scores.log_loss:.4f}, Brier {scores.brier:.4f}, AUC {auc}."
-        )
+        figures = f"log loss {scores.log_loss:.4f}, Brier {scores.brier:.4f}, AUC {auc}"
+        notify(f"On {scores.shots:,} shots ({scores.method}): {figures}.")
 
 
 def _check_name(output: Path) -> None:
@@ -137,20 +139,32 @@ def compare(
         )
     notify(*trial.notices)
     if view == "accuracy":
-        brief = [
-            "model",
-            "shots",
-            "log_loss",
-            "brier",
-            "auc",
-            "xg_over_goals",
-            "log_loss_gap",
-            "log_loss_low",
-            "log_loss_high",
-        ]
-        show(trial.table(by), output, brief=[by, *brief] if by else brief, digits=4)
+        show(trial.table(by), output, brief=_briefly, digits=4)
+    elif view == "correlations":
+        show(trial.correlations(), output)
     else:
-        show(trial.correlations() if view == "correlations" else trial.disagreements(), output)
+        shots = trial.disagreements()
+        show(shots, output, brief=["player", "minute", "is_goal", *shots.columns[-3:], "match_id"])
+
+
+def _briefly(table: "pl.DataFrame") -> "pl.DataFrame":
+    """The accuracy table as a terminal has room for it."""
+    import polars as pl
+
+    def gap(row: dict[str, Any]) -> str:
+        if row["basis"].startswith("its own"):
+            return "(other shots)"
+        if row.get("log_loss_low") is None:
+            return ""
+        return f"{row['log_loss_gap']:+.4f} +/-{(row['log_loss_high'] - row['log_loss_low']) / 2:.4f}"
+
+    first = table.columns[: table.columns.index("model") + 1]
+    main = table.select(
+        name for name in (*first, "shots", "log_loss", "brier", "auc") if name in table.columns
+    )
+    return main.with_columns(
+        pl.Series("gap (95%)", [gap(row) for row in table.iter_rows(named=True)], pl.String)
+    )
 
 
 @commands.command()
@@ -188,6 +202,7 @@ def importance(
 def rules(source: Source, leaves: Annotated[int, Option(min=2, max=64, help="How many rules.")] = 8) -> None:
     """Print one small decision tree as IF/THEN rules."""
     print(*gm.rules(source.read(), leaves), sep="\n")
+    notify("Lengths are in StatsBomb's yards, bearings in degrees and goal_angle in radians.")
 
 
 def _point(text: str) -> tuple[float, float]:
@@ -205,7 +220,9 @@ def probe(
     at: Annotated[
         str | None, Option(metavar="X,Y", help="The shot, in metres; the goal is at 105,34.")
     ] = None,
-    keeper: Annotated[str | None, Option(metavar="X,Y", help="The keeper's place.")] = None,
+    keeper: Annotated[
+        str | None, Option(metavar="X,Y", help="The keeper's place, or 'absent'. Given defenders, at home.")
+    ] = None,
     defender: Annotated[Many, Option(metavar="X,Y", help="A defender's place. Repeat for more.")] = None,
     no_defenders: Annotated[
         bool, Option("--no-defenders", help="There are none, as against unknown.")
@@ -225,6 +242,9 @@ def probe(
 
     from goalmouth.evaluation import probes
 
+    described = keeper or defender or no_defenders or technique or assist or shot_type != "open_play"
+    if sweep and (described or (sweep != "surface" and body_part != "right_foot")):
+        raise GoalmouthError("A --sweep sets its own scene. Only the surface takes an option, --body-part.")
     if at and not sweep:
         x, y = _point(at)
         defenders = [_point(each) for each in defender or ()] if defender or no_defenders else None
@@ -234,14 +254,9 @@ def probe(
             "technique": technique,
             "assist_type": assist,
         }
+        place: Any = "absent" if keeper == "absent" else _point(keeper) if keeper else None
         xg = probes.probe(
-            x,
-            y,
-            model=model,
-            keeper=_point(keeper) if keeper else None,
-            defenders=defenders,
-            assisted=True if assist else None,
-            **facts,
+            x, y, model=model, keeper=place, defenders=defenders, assisted=True if assist else None, **facts
         )
         show(pl.DataFrame({"x": x, "y": y, "body_part": body_part, "xg": xg}), output)
     elif sweep == "surface" and not at:

@@ -46,6 +46,7 @@ class Source:
         bool | None, Option("--international/--clubs", help="Keep national teams, or clubs.")
     ] = None
     body_part: Annotated[Many, Option(help="Keep left_foot, right_foot, foot, head or other.")] = None
+    shot_type: Annotated[Many, Option(help="Keep open_play, free_kick or penalty.")] = None
     no_penalties: Annotated[bool, Option("--no-penalties", help="Leave penalties out.")] = False
     pitch: Annotated[
         str | None,
@@ -105,6 +106,7 @@ class Source:
             gender=self.gender,
             international=self.international,
             body_part=self.body_part,
+            shot_type=self.shot_type,
             penalties=not self.no_penalties,
             side=side,
         )

@@ -1,7 +1,7 @@
 """Results to standard output or a file, and notices to standard error."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 TERMINAL_ROWS = 40
+_SHORTEST_TEXT = 17
 
 
 def notify(*notices: str) -> None:
@@ -17,11 +18,15 @@ def notify(*notices: str) -> None:
 
 
 def show(
-    table: "pl.DataFrame", output: Path | None = None, *, brief: Sequence[str] | None = None, digits: int = 3
+    table: "pl.DataFrame",
+    output: Path | None = None,
+    *,
+    brief: "Sequence[str] | Callable[[pl.DataFrame], pl.DataFrame]" = (),
+    digits: int = 3,
 ) -> None:
     """Write the table to a file, or print it: aligned on a terminal, and as CSV in full into a pipe.
 
-    ``brief`` names the columns that a terminal has room for.
+    ``brief`` names the columns that a terminal has room for, or makes them.
     """
     from goalmouth.data.export import write_csv, write_table
 
@@ -29,40 +34,56 @@ def show(
         write_table(table, output)
         notify(f"Wrote {table.height:,} rows to {output}.")
     elif sys.stdout.isatty():
-        show_aligned(
-            table.select(name for name in brief or table.columns if name in table.columns), digits=digits
-        )
+        names = () if callable(brief) else [name for name in brief or table.columns if name in table.columns]
+        show_aligned(brief(table) if callable(brief) else table.select(names), digits=digits)
     else:
         sys.stdout.flush()
         write_csv(table, sys.stdout.buffer)
 
 
 def show_aligned(table: "pl.DataFrame", rows: int = TERMINAL_ROWS, digits: int = 3) -> None:
-    """Print the first and last rows for a person to read."""
+    """Print the first and last rows for a person to read. Text may be shortened, but a number never is."""
     from rich import box
+    from rich.cells import cell_len
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
-    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for name, dtype in table.schema.items():
-        numeric = dtype.is_numeric()
-        grid.add_column(Text(name), justify="right" if numeric else "left", no_wrap=numeric, overflow="fold")
-    hidden = table.height - rows
-    shown = table.rows() if hidden <= 0 else [*table.head(rows - 5).rows(), ("...",), *table.tail(5).rows()]
-    for row in shown:
-        grid.add_row(*(Text(_cell(value, digits)) for value in row))
-    Console().print(grid)
-    if hidden > 0:
-        notify(f"{hidden:,} more rows; -o FILE writes them all.")
-
-
-def _cell(value: object, digits: int) -> str:
-    if isinstance(value, float):
-        return (
-            f"{value:.1e}"
-            if 0 < abs(value) < 0.5 / 10**digits
-            else f"{value:.{digits if abs(value) < 10 else 1}f}"
+    console, hidden = Console(), max(table.height - rows, 0)
+    shown = table.head(rows - 5).vstack(table.tail(5)) if hidden else table
+    cells = {column.name: _cells(column, digits) for column in shown}
+    widths = {name: max(map(cell_len, [name, *texts])) for name, texts in cells.items()}
+    wordy = [name for name, dtype in table.schema.items() if not dtype.is_numeric()]
+    while sum(widths.values()) + 2 * len(widths) - 2 > console.width and len(widths) > 1:
+        if long := [name for name in wordy if widths.get(name, 0) > _SHORTEST_TEXT]:
+            widths[max(long, key=widths.__getitem__)] -= 1
+        else:
+            widths.popitem()
+    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False)
+    for name, width in widths.items():
+        grid.add_column(
+            Text(name), justify="left" if name in wordy else "right", no_wrap=True, max_width=width
         )
-    # Control characters in a name would be commands to the terminal.
-    return "" if value is None else "".join(c if c.isprintable() else " " for c in str(value))
+    for row in range(shown.height):
+        if hidden and row == rows - 5:
+            grid.add_row("...")
+        grid.add_row(*(Text(cells[name][row]) for name in widths))
+    console.print(grid)
+    left_out = {"rows": hidden, "columns": len(cells) - len(widths)}
+    if more := " and ".join(f"{count:,} more {things}" for things, count in left_out.items() if count):
+        notify(f"{more}; -o FILE writes everything.")
+
+
+def _cells(column: "pl.Series", digits: int) -> list[str]:
+    if not column.dtype.is_float():
+        # Control characters in a name would be commands to the terminal.
+        return [
+            "" if text is None else "".join(c if c.isprintable() else " " for c in str(text))
+            for text in column
+        ]
+    places = 1 if (column.abs() >= 20).any() else 2 if (column.abs() >= 2).any() else digits
+    tiny = 0.5 / 10**places if places == digits else 0
+    return [
+        "" if value is None else f"{value:.0e}" if 0 < value < tiny else f"{value:.{places}f}"
+        for value in column
+    ]

@@ -87,6 +87,7 @@ class Dataset:
         gender: str | None = None,
         international: bool | None = None,
         body_part: Wanted = None,
+        shot_type: Wanted = None,
         penalties: bool = True,
         side: Side = "for",
     ) -> "Dataset":
@@ -118,12 +119,22 @@ class Dataset:
             ]
             covered = [each for part in parts for each in _BODY_PART_GROUPS.get(part, [part])]
             data = data.where(pl.col("body_part").is_in(covered))
+        if as_list(shot_type):
+            kinds = schema.SHOT_TYPE.categories.to_list()
+            data = data.where(
+                pl.col("shot_type").is_in([_choice("shot type", each, kinds) for each in as_list(shot_type)])
+            )
         if not penalties:
             data = data.where(pl.col("shot_type").ne_missing("penalty"))
         if data is not self and len(self) and not len(data):
             given = {"gender": gender, "international": international, "body part": body_part}
             given |= {"competition": competition, "season": season, "match": match}
-            given |= {"team": team, "player": player, "penalties": None if penalties else False}
+            given |= {
+                "shot type": shot_type,
+                "team": team,
+                "player": player,
+                "penalties": None if penalties else False,
+            }
             shown = (f"{name} {value}" for name, value in given.items() if value not in (None, [], ()))
             raise DataError(f"No shot passes these filters: {'; '.join(shown)}.")
         return data

@@ -24,7 +24,7 @@ def match_numbers(shots: pl.DataFrame) -> NDArray[np.integer]:
 
 
 def match_places(shots: pl.DataFrame, salt: str = "") -> NDArray[np.floating]:
-    """A number in (0, 1) for each shot: its match's place among the provider's, ordered by a hash of the id."""
+    """For each shot, its match's place from 0 to 1 among the provider's, ordered by a hash of the id."""
     keys = _with_match(shots)
     matches = keys.unique()
     digests = [hashlib.sha256(f"{salt}{key}".encode()).hexdigest() for key in matches["match_id"]]
@@ -35,6 +35,12 @@ def match_places(shots: pl.DataFrame, salt: str = "") -> NDArray[np.floating]:
 
 def match_folds(shots: pl.DataFrame, folds: int, salt: str = "") -> NDArray[np.integer]:
     return (match_places(shots, salt) * folds).astype(np.int64)
+
+
+def validation_matches(shots: pl.DataFrame, seed: int) -> NDArray[np.bool_]:
+    """The shots of a tenth of the matches, or at least of one."""
+    places = match_places(shots, f"validation {seed}")
+    return np.asarray(places <= max(0.1, places.min()))
 
 
 def _with_match(shots: pl.DataFrame) -> pl.DataFrame:

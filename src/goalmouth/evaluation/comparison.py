@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from os import PathLike
 from typing import Any, Literal
 
 import msgspec
@@ -16,10 +17,13 @@ from goalmouth.evaluation.metrics import accuracy, paired_gaps
 from goalmouth.feature.strike import Flags, Floats
 from goalmouth.models.catalogue import PROVIDER, ModelLike, load_model
 from goalmouth.models.model import Model
+from goalmouth.models.protocol import Report, staged
 from goalmouth.models.regression import LEAST_XG
-from goalmouth.models.training import Report, options_of, require_outcomes, train_on
+from goalmouth.models.training import options_of, require_outcomes, train_on
 
 Split = Literal["folds", "holdout", "season"]
+# For each fit, the shots to test on and, if the split names them, those to validate on.
+Rounds = list[tuple[Flags, Flags | None]]
 
 USUAL_KINDS = ("binned", "logistic", "boosted")
 BREAKDOWNS = ("competition", "season", "gender", "body_part", "shot_type", "provider")
@@ -38,7 +42,7 @@ _DESCRIBED = (
 
 
 def comparable() -> pl.Expr:
-    """Penalties are a constant, and StatsBomb gives some direct corners an xG of 0, which flatters any rival."""
+    """Penalties are a constant, and StatsBomb's xG of 0 for some direct corners flatters any rival."""
     return ~pl.col("shot_type").is_in(["penalty", "corner"]).fill_null(False)
 
 
@@ -60,7 +64,7 @@ class Trial:
     seed: int = 0
 
     def table(self, by: str | None = None) -> pl.DataFrame:
-        """A row per model, or per model in each group. Gaps are to the provider, or else to the first model."""
+        """A row per model, or per model and group. Gaps are to the provider, or else the first model."""
         if by is None:
             rows = [
                 *self._rows(np.ones(self.shots.height, bool), auc=True),
@@ -142,7 +146,7 @@ def _from_manifest(model: Model) -> dict[str, Any]:
 def compare(
     data: Dataset,
     kinds: Sequence[str] = (),
-    models: Sequence[ModelLike] = (),
+    models: ModelLike | Sequence[ModelLike] = (),
     *,
     by: str | None = None,
     **options: Any,
@@ -154,7 +158,7 @@ def compare(
 def trial(
     data: Dataset,
     kinds: Sequence[str] = (),
-    models: Sequence[ModelLike] = (),
+    models: ModelLike | Sequence[ModelLike] = (),
     *,
     split: Split = "folds",
     folds: int = 5,
@@ -171,51 +175,52 @@ def trial(
     """
     shots, options = data.shots, options or {}
     require_outcomes(shots)
-    kinds, models = ([each] if isinstance(each, str) else list(each) for each in (kinds, models))  # type: ignore[assignment]
-    kinds = list(dict.fromkeys(kinds or (() if models else USUAL_KINDS)))
+    models = [models] if isinstance(models, str | PathLike | Model) else models
+    kinds = list(
+        dict.fromkeys([kinds] if isinstance(kinds, str) else kinds or (() if models else USUAL_KINDS))
+    )
     if unused := set(options).difference(*map(options_of, kinds)):
         raise ModelError(f"None of these kinds has the option '{min(unused)}'.")
     fitted = [load_model(model) for model in models if model != PROVIDER]
-    basis, rounds = (
-        _rounds(shots, split, folds) if kinds else ("unseen matches", [(np.ones(len(data), bool), None)])
-    )
+    everything: Rounds = [(np.ones(len(data), bool), None)]
+    basis, rounds = _rounds(shots, split, folds) if kinds else ("unseen matches", everything)
     judged = shots.select(comparable()).to_series().to_numpy() & np.any([test for test, _ in rounds], axis=0)
     judged, untested, notices = _fair_to_all(shots, judged, fitted)
     if not judged.any() or (PROVIDER in models and not shots["provider_xg"].count()):
         raise DataError("There is nothing to compare: no shot but penalties, or no xG from the provider.")
-    xg: dict[str, Floats] = {}
-    for kind in kinds:
-        own = {name: value for name, value in options.items() if name in options_of(kind)}
-        scores = np.empty(len(data))
-        for number, (test, validation) in enumerate(rounds, start=1):
-
-            def staged(text: str, stage: str = f"{kind}, fit {number} of {len(rounds)}") -> None:
-                if report:
-                    report(f"{stage}: {text}")
-
-            staged("starting")
-            model = train_on(
-                shots.filter(~test),
-                kind,
-                None if validation is None else validation[~test],
-                seed,
-                staged,
-                own,
-            )
-            scores[test] = model.predict(shots.filter(test))
-        xg[kind] = scores[judged]
+    xg = {kind: _held_out_xg(shots, kind, rounds, seed, report, options)[judged] for kind in kinds}
     shots = shots.filter(judged)
     for model in fitted:
         if model not in untested:
             xg[f"{model.name} ({len(xg) + 1})" if model.name in (*xg, PROVIDER) else model.name] = (
                 model.predict(shots)
             )
-    if shots["provider_xg"].count():
+    # With no model to stand beside, the provider's figures would only invite comparison with other shots'.
+    if shots["provider_xg"].count() and (xg or not untested):
         xg[PROVIDER] = shots["provider_xg"].to_numpy().clip(LEAST_XG, 1 - LEAST_XG)
-    notices.append(
-        f"Judged on {counted(shots.height, 'shot')} ({basis}), without penalties or direct corners."
-    )
+    if xg:
+        notices.append(
+            f"Judged on {counted(shots.height, 'shot')} ({basis}), without penalties or direct corners."
+        )
     return Trial(shots, xg, basis, tuple(untested), tuple(notices), seed)
+
+
+def _held_out_xg(
+    shots: pl.DataFrame, kind: str, rounds: Rounds, seed: int, report: Report | None, options: dict[str, Any]
+) -> Floats:
+    own = {name: value for name, value in options.items() if name in options_of(kind)}
+    xg = np.full(shots.height, np.nan)
+    for number, (test, validation) in enumerate(rounds, start=1):
+        stage = f"{kind}, fit {number} of {len(rounds)}"
+        aside = None if validation is None else validation[~test]
+        try:
+            model = train_on(
+                shots.filter(~test), kind, aside, seed, staged(report, stage) if report else None, own
+            )
+        except DataError as error:
+            raise DataError(f"With its test matches held out ({stage}): {error}") from error
+        xg[test] = model.predict(shots.filter(test))
+    return xg
 
 
 def _fair_to_all(
@@ -232,7 +237,8 @@ def _fair_to_all(
         if not (judged & ~seen).any():
             untested.append(model)
             notices.append(
-                f"{model.name} learned from all these matches, so its row shows its own held-out record."
+                f"{model.name} learned from all these matches, "
+                "so only its own held-out record, on other shots, can be shown."
             )
         elif seen.any():
             matches = counted(len(np.unique(match_numbers(shots)[seen])), "match", "matches")
@@ -241,8 +247,7 @@ def _fair_to_all(
     return judged, untested, notices
 
 
-def _rounds(shots: pl.DataFrame, split: Split, folds: int) -> tuple[str, list[tuple[Flags, Flags | None]]]:
-    """For each fit, the shots to test on and, if the split names them, those to validate on."""
+def _rounds(shots: pl.DataFrame, split: Split, folds: int) -> tuple[str, Rounds]:
     if split == "season":
         seasons = shots["season"].unique().sort()
         if len(seasons) < 3 or seasons.null_count():

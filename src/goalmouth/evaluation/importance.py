@@ -26,6 +26,8 @@ def importance(
     and not the sizes.
     """
     require_outcomes(data.shots)
+    if data.shots.filter(comparable()).is_empty():
+        raise DataError("Penalties get a constant, and there are no other shots to shuffle.")
     if kind is None:
         fitted = load_model(model)
         unseen = ~fitted.has_seen(data.shots)

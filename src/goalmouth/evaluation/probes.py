@@ -1,6 +1,7 @@
 """Asking a model about shots that never happened."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 import polars as pl
@@ -28,6 +29,8 @@ def described(
     **facts: object,
 ) -> pl.DataFrame:
     """Rows of a shot table for shots that differ only in place. Whatever is not described is unknown."""
+    keeper = None if keeper is None else (float(keeper[0]), float(keeper[1]))
+    defenders, teammates = (None if group is None else list(group) for group in (defenders, teammates))
     xs, ys = np.broadcast_arrays(np.atleast_1d(x).astype(float), np.atleast_1d(y).astype(float))
     others = [*([keeper] if keeper else []), *(defenders or ()), *(teammates or ())]
     for places, margin in ((zip(xs, ys, strict=True), 0.0), (others, _BEHIND_THE_LINES)):
@@ -62,9 +65,9 @@ def _check(name: str, value: object) -> None:
         raise DataError(f"'{name}' is not something known about a shot as it is struck.")
     if isinstance(dtype, pl.Enum) and value not in dtype.categories.to_list():
         raise DataError(f"'{value}' is not a {name}. Choose from {', '.join(dtype.categories)}.")
-    if not isinstance(dtype, pl.Enum) and not isinstance(value, int | float):
+    if not isinstance(dtype, pl.Enum) and not (isinstance(value, int | float) and abs(value) < 128):
         raise DataError(
-            f"{name} takes {'True or False' if dtype == schema.FLAG else 'a number'}, not '{value}'."
+            f"{name} takes {'True or False' if dtype == schema.FLAG else 'a modest number'}, not '{value}'."
         )
 
 
@@ -73,7 +76,7 @@ def probe(
     y: float,
     *,
     model: ModelLike = "default",
-    keeper: Point | None = None,
+    keeper: Point | Literal["absent"] | None = None,
     defenders: Sequence[Point] | None = None,
     teammates: Sequence[Point] | None = None,
     **facts: object,
@@ -81,10 +84,14 @@ def probe(
     """The xG of one described shot, in metres on 105 x 68 with the goal at (105, 34).
 
     Args:
-        defenders: ``[]`` says that there are none, and leaving it out that they are unknown. Given
-            defenders and no keeper, the keeper is out of the picture.
+        keeper: Left out, the keeper is at home if any other players are given, and otherwise unknown.
+        defenders: ``[]`` says that there are none, and leaving it out that they are unknown.
         facts: Any pre-shot column, such as ``body_part="head"`` or ``first_time=True``.
     """
+    if isinstance(keeper, str):
+        keeper, defenders = None, [] if defenders is None else defenders
+    elif keeper is None and not (defenders is None and teammates is None):
+        keeper = KEEPER_AT_HOME
     shot = described(x, y, keeper=keeper, defenders=defenders, teammates=teammates, **facts)
     return float(load_model(model).predict(shot)[0])
 

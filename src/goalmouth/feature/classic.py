@@ -24,12 +24,12 @@ def in_statsbomb_units(table: pl.DataFrame, prefix: str = "") -> Places:
         x=STATSBOMB.x_from_metres(pl.col(f"{prefix}x")).round(4),
         y=STATSBOMB.y_from_metres(pl.col(f"{prefix}y")).round(4),
     )
-    return x.to_numpy() + 1j * y.to_numpy()
+    return np.asarray(x.to_numpy() + 1j * y.to_numpy())
 
 
 def _bearing(place: Places) -> Floats:
     """Degrees from the goal's centre: 0 along the line on the attacker's left, 90 straight out."""
-    return np.degrees(np.arctan2(_GOAL.real - place.real, _GOAL.imag - place.imag))
+    return np.asarray(np.degrees(np.arctan2(_GOAL.real - place.real, _GOAL.imag - place.imag)))
 
 
 def _in_cone(player: Places, ball: Places) -> Flags:
@@ -57,7 +57,7 @@ def _nearest_two(distance: Floats, among: Flags) -> Floats:
 
 
 def _extent(values: Floats, among: Flags) -> Floats:
-    return np.where(among, values, -1e3).max(1) - np.where(among, values, 1e3).min(1)
+    return np.asarray(np.where(among, values, -1e3).max(1) - np.where(among, values, 1e3).min(1))
 
 
 def classic(strike: Strike) -> Features:

@@ -20,7 +20,7 @@ def lane_features(strike: Strike) -> Floats:
     ball = strike.ball[:, None]
     path = 1j * AIMS - ball
     length = np.abs(path)
-    facing = path.conj() / length
+    facing = np.asarray(path.conj() / length, np.complex64)
     width = np.abs(np.diff(np.angle(ball - 1j * EDGES)))
     keeper = (strike.place("keeper")[:, None] - ball) * facing
     dive, flight, ahead = np.abs(keeper.imag), np.maximum(keeper.real, 0), step(keeper.real, 0.5)
@@ -46,7 +46,7 @@ def lane_features(strike: Strike) -> Floats:
 
 
 def _blockers(strike: Strike, facing: Places, length: Floats) -> Floats:
-    """Five views of the defenders in each lane, from bodies in line to legs close by, and one of teammates."""
+    """Five views of the defenders in each lane, from bodies in line to legs close by; one of teammates."""
     players = strike.players
     shot, slot = np.nonzero((players.defender | players.teammate) & (lane_gap(strike) < 7))
     seen = (players.place[shot, slot] - strike.ball[shot])[:, None] * facing[shot]

@@ -13,7 +13,7 @@ def zone(place: Places) -> Codes:
     """One of 80 zones, counted up the pitch in rows of eight from the right; 80 if the place is unknown."""
     along = np.clip(np.floor((1 - place.real / 105) * ZONE_COLUMNS), 0, ZONE_COLUMNS - 1)
     across = np.clip(np.floor((0.5 + place.imag / 68) * ZONE_ROWS), 0, ZONE_ROWS - 1)
-    return np.nan_to_num(along * ZONE_ROWS + across, nan=FALLBACK_ZONE).astype(np.int64)
+    return np.asarray(np.nan_to_num(along * ZONE_ROWS + across, nan=FALLBACK_ZONE), np.int64)
 
 
 def _arrival(strike: Strike, prefix: str) -> Features:

@@ -17,12 +17,12 @@ FAR = 15.0
 
 def step(metres: Floats, softness: float) -> Floats:
     """0 well below zero and 1 well above it."""
-    return 0.5 + 0.5 * np.tanh(metres / softness)
+    return np.asarray(0.5 + 0.5 * np.tanh(metres / softness))
 
 
 def _total(per_player: Floats) -> Floats:
     """Summed in 64 bits, or the last digit would depend on how much padding other shots' frames add."""
-    return per_player.sum(1, dtype=np.float64).astype(np.float32)
+    return np.asarray(per_player.sum(1, dtype=np.float64), np.float32)
 
 
 def shadows(strike: Strike, shot: Codes, place: Places, body: float, reach: float) -> Floats:
@@ -46,11 +46,12 @@ def left_open(strike: Strike, blockers: Flags, body: float = BODY, reach: float 
 
 
 def lane_gap(strike: Strike) -> Floats:
-    """Roughly how many metres each player stands outside the triangle of ball and posts; inside is negative."""
+    """How many metres each player stands outside the triangle of ball and posts; inside is negative."""
     ball = strike.ball[:, None]
     offset = strike.players.place - ball
     left, right = (offset * np.conj(post - ball) / np.abs(post - ball) for post in (POST, -POST))
-    return np.maximum(np.maximum(-left.imag, right.imag), -strike.seen_from_ball(strike.players.place).real)
+    behind = -strike.seen_from_ball(strike.players.place).real
+    return np.asarray(np.maximum(np.maximum(-left.imag, right.imag), behind))
 
 
 def keeper_and_defence(strike: Strike) -> Features:

@@ -29,7 +29,7 @@ def goal_line_y() -> pl.Expr:
 def aim(strike: Strike) -> Floats:
     """Metres to the left of the goal's centre, as the strike sees it."""
     aside = strike.shots.select(goal_line_y()).to_series().to_numpy() - CENTRE_Y
-    return np.where(strike.flip, -aside, aside)
+    return np.asarray(np.where(strike.flip, -aside, aside))
 
 
 def placement(strike: Strike) -> Features:

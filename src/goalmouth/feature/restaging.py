@@ -16,7 +16,7 @@ from goalmouth.feature.geometry import POST
 from goalmouth.feature.strike import Floats, Places, Strike
 
 # The least that the log-odds must change: per metre further out, per blocker, and per metre of keeper.
-PER_METRE_OUT, PER_BLOCKER, PER_METRE_ASIDE = 0.055, 0.08, 0.1
+PER_METRE_OUT, PER_BLOCKER, PER_METRE_ASIDE = 0.055, 0.08, 0.16
 
 
 class Pairs(NamedTuple):
@@ -56,7 +56,7 @@ def _further_out(shots: pl.DataFrame, rng: np.random.Generator) -> Pairs:
 def _one_more_blocker(shots: pl.DataFrame, rng: np.random.Generator) -> Pairs:
     ball = Strike(shots).ball
     place = ball + (POST * rng.uniform(-0.8, 0.8, shots.height) - ball) * rng.uniform(0.1, 0.6, shots.height)
-    blocker = pl.struct(**_columns(place), teammate=False, position=pl.lit(None, schema.POSITION))
+    blocker = pl.struct(*_columns(place), teammate=False, position=pl.lit(None, schema.POSITION))
     worse = shots.with_columns(pl.concat_list("freeze_frame", blocker)) if shots.height else shots
     return Pairs(shots, worse, np.full(shots.height, PER_BLOCKER))
 
@@ -68,10 +68,11 @@ def _keeper_aside(shots: pl.DataFrame, rng: np.random.Generator) -> Pairs:
     # From an angle the best place is towards the near post, so small steps there may rightly help the keeper.
     near, step = np.abs(np.angle(ball)) + rng.exponential(1, count), rng.uniform(0.4, 2, count)
     better, worse = (
-        shots.with_columns(**_columns(home + outward * side * aside, "keeper_"))
+        shots.with_columns(_columns(home + outward * side * aside, "keeper_"))
         for aside in (near + step, near)
     )
-    return Pairs(better, worse, PER_METRE_ASIDE * step)
+    # Within a metre of the best place, real shots show no cost to the keeper, so little is asked for.
+    return Pairs(better, worse, PER_METRE_ASIDE * np.clip(near + step - 1, step / 4, step))
 
 
 def _moved(shots: pl.DataFrame, step: Places) -> pl.DataFrame:
@@ -86,8 +87,8 @@ def _moved(shots: pl.DataFrame, step: Places) -> pl.DataFrame:
     return shots.with_columns(frame, pl.col("x") - step.real, pl.col("y") + step.imag)
 
 
-def _columns(place: Places, prefix: str = "") -> dict[str, pl.Series]:
-    return {
-        f"{prefix}x": pl.Series(PITCH_LENGTH - place.real),
-        f"{prefix}y": pl.Series(CENTRE_Y + place.imag),
-    }
+def _columns(place: Places, prefix: str = "") -> list[pl.Series]:
+    return [
+        pl.Series(f"{prefix}x", PITCH_LENGTH - place.real),
+        pl.Series(f"{prefix}y", CENTRE_Y + place.imag),
+    ]

@@ -23,7 +23,7 @@ Places = NDArray[np.complexfloating]
 Features = dict[str, Floats]
 
 UNKNOWN = -1
-# Shots to work on at once: enough to vectorise well, and few enough to stay in the processor's cache.
+# Shots to work on at once: enough to vectorise well, and few enough to need little memory.
 BATCH = 4096
 _LEFT, _RIGHT = map(schema.BODY_PART.categories.to_list().index, ("left_foot", "right_foot"))
 _KEEPER = schema.POSITION.categories.to_list().index("keeper")

@@ -15,9 +15,9 @@ from goalmouth.models.calibration import POOLED, calibrated, learn_calibration
 from goalmouth.models.catalogue import ModelLike, load_model
 from goalmouth.models.kinds import layered
 from goalmouth.models.model import Model
-from goalmouth.models.protocol import Fitted, Lesson
+from goalmouth.models.protocol import Fitted, Lesson, Report
 from goalmouth.models.regression import expit
-from goalmouth.models.training import Report, describe, lesson_from, penalty_rate
+from goalmouth.models.training import describe, lesson_from, penalty_rate
 
 _PENALTY_EVIDENCE = 100
 
@@ -54,20 +54,15 @@ def fine_tune(
         )
     gentle = Schedule(epochs=4, rate=1e-4, memory=1e4, whole=0.75, ranked=True)
 
-    def tuned(fitted: Fitted, rows: pl.Expr) -> Fitted:
-        own = lesson.only(lesson.shots.select(rows).to_series().to_numpy())
-        if fitted.kind == "layered" and own.validation.any() and not own.validation.all():
-            return layered.resume(fitted, own, gentle)
-        return (
-            replace(fitted, parts=tuple(tuned(part, rows) for part in fitted.parts))
-            if fitted.kind == "ensemble"
-            else fitted
-        )
+    def tuned(fitted: Fitted, own: Lesson) -> Fitted:
+        if fitted.kind == "ensemble":
+            return replace(fitted, parts=tuple(tuned(part, own) for part in fitted.parts))
+        can_learn = fitted.kind == "layered" and own.validation.any() and not own.validation.all()
+        return layered.resume(fitted, own, gentle) if can_learn else fitted
 
-    framed = pl.col("freeze_frame").is_not_null() | (base.unframed is None)
-    new = replace(
-        base, fitted=tuned(base.fitted, framed), unframed=base.unframed and tuned(base.unframed, ~framed)
-    )
+    enough = base.has_what_it_needs(lesson.shots)
+    fallback = tuned(base.fallback, lesson.only(~enough)) if base.fallback else None
+    new = replace(base, fitted=tuned(base.fitted, lesson.only(enough)), fallback=fallback)
     log_odds, aside = new.log_odds(lesson.shots), lesson.validation
     trial = _calibration(base, lesson.shots.filter(~aside), log_odds[~aside])
     unseen = calibrated(lesson.shots.filter(aside), log_odds[aside], trial)
@@ -110,6 +105,7 @@ def _adapted(
         shots=old.shots + added.shots,
         penalty=old.penalty and penalty_rate(data.shots, old.penalty, _PENALTY_EVIDENCE),
         calibration=calibration,
+        fingerprints=sorted({*old.fingerprints, *added.fingerprints}),
         credits=list(dict.fromkeys(old.credits + added.credits)),
         held_out=held_out(method, expit(unseen[fresh]), tested.goals[fresh]) if fresh.any() else None,
         trained_on=old.trained_on

@@ -25,22 +25,25 @@ def with_xg(data: Dataset, model: ModelLike) -> Dataset:
                 "Leave out --model provider to use Goalmouth's."
             )
         name, notice = PROVIDER, "Using the source's own xG."
+        with_post_shot = True
         shots = shots.with_columns(xg=shots["provider_xg"], detail=pl.lit(None, schema.DETAIL))
     else:
         model = load_model(model)
         shots = shots.with_columns(xg=model.predict(shots), detail=detail(shots))
         name, notice = model.name, _summary(model, shots)
+        # The post-shot model comes from StatsBomb's data, whose terms the open model's users are avoiding.
+        with_post_shot = model.manifest.kind != "layered" or "statsbomb" in model.manifest.trained_on
     post_shot = pl.Series("post_shot_xg", dtype=schema.NUMBER).clear(shots.height)
     placed = shots.select(placed_on_target()).to_series()
-    # The post-shot model comes from StatsBomb's data, whose terms the users of the open model are avoiding.
-    if placed.any() and name != "open":
+    if with_post_shot and placed.any():
         post_shot = post_shot.scatter(placed.arg_true(), shipped(POST_SHOT).predict(shots.filter(placed)))
     return replace(data, shots=shots.with_columns(post_shot), model=name, notices=(*data.notices, notice))
 
 
 def _summary(model: Model, shots: pl.DataFrame) -> str:
     levels = shots["detail"].value_counts().sort("detail").iter_rows()
-    text = f"Scored by the model '{model.name}'; detail: {', '.join(f'{n:,} {level}' for level, n in levels) or 'none'}"
+    counts = ", ".join(f"{count:,} {level}" for level, count in levels)
+    text = f"Scored by the model '{model.name}'; detail: {counts or 'none'}"
     calibration = model.manifest.calibration
     if (
         len(calibration) > 1

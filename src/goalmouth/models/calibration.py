@@ -1,5 +1,7 @@
 """A few numbers that adapt a model to one provider's coordinates and habits."""
 
+from collections.abc import Container
+
 import numpy as np
 import polars as pl
 
@@ -15,11 +17,14 @@ POOLED = "pooled"
 TERMS = {
     "level": 0.4,
     "slope": 0.08,
+    "long_shot": 0.1,
     "header": 0.2,
     "free_kick": 0.2,
     "close": 0.2,
     "far": 0.15,
     "set_piece": 0.1,
+    "no_keeper": 0.1,
+    "no_body_part": 0.1,
 }
 
 
@@ -28,23 +33,27 @@ def _terms(shots: pl.DataFrame, log_odds: Floats) -> Floats:
     terms = shots.select(
         level=pl.lit(1.0),
         slope=pl.Series(log_odds + 2),
+        long_shot=pl.Series(np.logaddexp(0, -3 * (log_odds + 3.6)) / 3),
         header=pl.col("body_part").is_in(["head", "head_or_other"]),
         free_kick=pl.col("shot_type") == "free_kick",
         close=(-distance / 6).exp(),
         far=(distance / 15).tanh() - 0.75,
         set_piece=pl.col("play_pattern").is_in(["corner", "free_kick", "set_piece"]),
+        no_keeper=pl.col("keeper_x").is_null() & pl.col("freeze_frame").is_null(),
+        no_body_part=pl.col("body_part").is_null(),
     )
     return terms.select(*TERMS).cast(pl.Float64).fill_null(0).to_numpy()
 
 
-def learn_calibration(shots: pl.DataFrame, log_odds: Floats, start: list[float] | None = None) -> list[float]:
-    """Weights for the `TERMS`, drawn towards ``start``."""
-    terms, before = _terms(shots, log_odds), np.array(start or [0.0] * len(TERMS))
-    goals, precision = shots["is_goal"].cast(pl.Float64).to_numpy(), np.array(list(TERMS.values())) ** -2
-    return [
-        float(weight)
-        for weight in before + ridge_logistic(terms, goals, precision, log_odds + terms @ before)
-    ]
+def learn_calibration(
+    shots: pl.DataFrame, log_odds: Floats, start: list[float] | None = None, free: Container[str] = TERMS
+) -> list[float]:
+    """Weights for the `TERMS`, drawn towards ``start``. Only the ``free`` ones move."""
+    terms, weights = _terms(shots, log_odds), np.array(start or [0.0] * len(TERMS))
+    goals, moves = shots["is_goal"].cast(pl.Float64).to_numpy(), np.array([term in free for term in TERMS])
+    precision = np.array(list(TERMS.values()))[moves] ** -2
+    weights[moves] += ridge_logistic(terms[:, moves], goals, precision, log_odds + terms @ weights)
+    return [float(weight) for weight in weights]
 
 
 def calibrated(shots: pl.DataFrame, log_odds: Floats, calibration: dict[str, list[float]]) -> Floats:

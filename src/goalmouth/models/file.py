@@ -16,8 +16,6 @@ from goalmouth.models.protocol import Fitted
 FORMAT_VERSION = 1
 MAX_UNPACKED_BYTES = 500_000_000
 MAX_MANIFEST_BYTES = 50_000_000
-# Stands in `Manifest.trained_on` for shots that had no match id.
-UNIDENTIFIED = ""
 _MANIFEST = "manifest.json"
 
 
@@ -39,7 +37,9 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
         average: The share of the training shots that were scored, penalties aside.
         penalty: The xG of every penalty, or None if penalties are scored like any other shot.
         calibration: Weights for `goalmouth.models.calibration.TERMS`, by provider.
+        needs: A shot that lacks any of these columns is scored by the model's fallback.
         trained_on: The ids of the matches that the model learned from, by provider.
+        fingerprints: Stand in for those ids where a table has none, or its own.
     """
 
     kind: str
@@ -51,7 +51,9 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     calibration: dict[str, list[float]] = {}
     credits: list[str]
     held_out: HeldOut | None = None
+    needs: list[str] = []
     trained_on: dict[str, list[str]]
+    fingerprints: list[int] = []
 
 
 class _Array(msgspec.Struct):
@@ -74,10 +76,10 @@ class _Version(msgspec.Struct):
 class _Contents(_Version):
     model: Manifest
     fitted: _Part
-    unframed: _Part | None
+    fallback: _Part | None
 
 
-def write_model(path: StrPath, manifest: Manifest, fitted: Fitted, unframed: Fitted | None) -> None:
+def write_model(path: StrPath, manifest: Manifest, fitted: Fitted, fallback: Fitted | None) -> None:
     entries: dict[str, bytes] = {}
 
     def describe(part: Fitted) -> _Part:
@@ -90,7 +92,7 @@ def write_model(path: StrPath, manifest: Manifest, fitted: Fitted, unframed: Fit
             )
         return _Part(part.kind, part.facts, arrays, [describe(each) for each in part.parts])
 
-    contents = _Contents(FORMAT_VERSION, manifest, describe(fitted), unframed and describe(unframed))
+    contents = _Contents(FORMAT_VERSION, manifest, describe(fitted), describe(fallback) if fallback else None)
     with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
         for name, content in ({_MANIFEST: msgspec.json.encode(contents)} | entries).items():
             # A bare ZipInfo carries no clock time, so the same model is always the same file.
@@ -148,4 +150,4 @@ def _unpack(archive: zipfile.ZipFile) -> tuple[Manifest, Fitted, Fitted | None]:
             f"it has format version {version}, and this Goalmouth reads {FORMAT_VERSION}. Upgrade Goalmouth."
         )
     contents = msgspec.json.decode(text, type=_Contents)
-    return contents.model, build(contents.fitted), contents.unframed and build(contents.unframed)
+    return contents.model, build(contents.fitted), build(contents.fallback) if contents.fallback else None

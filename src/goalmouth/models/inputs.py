@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from goalmouth.data.pitch import CENTRE_Y
+from goalmouth.errors import DataError
 from goalmouth.feature.matrix import stack
 from goalmouth.feature.strike import Features, Floats, Strike
 
@@ -48,6 +49,10 @@ def learn_scaling(features: Features, names: Iterable[str]) -> Scaling:
             scaling["centre"].append(float(np.median(known)))
             # Scaling a rare flag by its own spread would make it shout.
             scaling["spread"].append(1.0 if np.isin(known, (0, 1)).all() else float(known.std()))
+    if not scaling["features"]:
+        raise DataError(
+            "All the shots are alike, in place and in all else, so there is nothing to learn from."
+        )
     return scaling
 
 
@@ -74,7 +79,7 @@ def weighed(matrix: Floats, scaling: Scaling) -> Floats:
 
 
 def from_either_side(log_odds: Callable[[Strike], Floats], shots: pl.DataFrame) -> Floats:
-    """Score with a model that learned on the left half, so that mirror images get one xG with no seam between."""
+    """Score with a model that learned on the left half: mirror images get one xG, with no seam between."""
     aside = shots["y"].to_numpy() - CENTRE_Y
     central = np.flatnonzero(np.abs(aside) < BLEND_METRES)
     flip = aside < 0

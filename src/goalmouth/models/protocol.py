@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from importlib import import_module
 from typing import Any, Protocol, cast
 
@@ -19,6 +20,13 @@ _SHIPPED_KIND = "layered"
 Arrays = dict[str, NDArray[Any]]
 # From shots to the log-odds of a goal.
 Scorer = Callable[[pl.DataFrame], Floats]
+# Takes a few words on how far training has got.
+Report = Callable[[str], None]
+
+
+def staged(report: Report, stage: str) -> Report:
+    report(stage)
+    return lambda text: report(f"{stage}, {text}")
 
 
 @dataclass(frozen=True)
@@ -30,7 +38,9 @@ class Fitted:
     arrays: Arrays = field(default_factory=dict)
     parts: tuple["Fitted", ...] = ()
 
+    @cached_property
     def scorer(self) -> Scorer:
+        """Built on first use, since that can mean importing ONNX Runtime."""
         return _module(self.kind, (*KINDS, _SHIPPED_KIND)).scorer(self)
 
 
@@ -41,13 +51,12 @@ class Lesson:
     Attributes:
         shots: Shots with known outcomes. Post-shot columns may serve as labels, never as inputs.
         validation: The shots of the matches set aside to stop early and to measure the fit.
-        report: Takes a few words on how far training has got.
     """
 
     shots: pl.DataFrame
     validation: Flags
     seed: int = 0
-    report: Callable[[str], None] = lambda _: None
+    report: Report = lambda _: None
 
     @property
     def goals(self) -> Floats:
@@ -67,7 +76,7 @@ class Lesson:
         )
 
     def staged(self, stage: str) -> "Lesson":
-        return replace(self, report=lambda text: self.report(f"{stage}, {text}"))
+        return replace(self, report=staged(self.report, stage))
 
     def only(self, rows: Flags) -> "Lesson":
         return replace(self, shots=self.shots.filter(rows), validation=self.validation[rows])
@@ -95,5 +104,5 @@ def _module(name: str, known: tuple[str, ...]) -> Kind:
 
 def measure_then_refit(lesson: Lesson, learn: Callable[[Lesson], Fitted]) -> tuple[Fitted, Floats]:
     """For kinds that need no validation shots to learn: measure without them, then learn from everything."""
-    held_out = learn(lesson.only(~lesson.validation)).scorer()(lesson.shots.filter(lesson.validation))
+    held_out = learn(lesson.only(~lesson.validation)).scorer(lesson.shots.filter(lesson.validation))
     return learn(lesson), np.asarray(held_out)

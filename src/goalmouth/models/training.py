@@ -1,34 +1,38 @@
 """`train`: fit a model of any kind to a dataset."""
 
 import inspect
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from goalmouth.data import schema
 from goalmouth.data.dataset import Dataset
 from goalmouth.data.names import counted
-from goalmouth.data.splits import match_numbers, match_places
+from goalmouth.data.splits import match_numbers, validation_matches
 from goalmouth.errors import DataError, ModelError
-from goalmouth.feature.detail import forget
+from goalmouth.feature.detail import LEVELS, forget
 from goalmouth.feature.strike import Flags
 from goalmouth.models.accuracy import held_out
-from goalmouth.models.file import UNIDENTIFIED, Manifest
+from goalmouth.models.file import Manifest
 from goalmouth.models.kinds import logistic
 from goalmouth.models.model import Model
-from goalmouth.models.protocol import Lesson, kind_named
+from goalmouth.models.protocol import Fitted, Lesson, Report, kind_named
+from goalmouth.models.provenance import record
 from goalmouth.models.regression import expit
 
 LEAST_SHOTS, LEAST_GOALS, LEAST_MATCHES = 100, 5, 3
-VALIDATION_SHARE = 0.1
 # The long-run share of penalties scored, and how many penalties' worth of evidence it counts as.
 PENALTY_RATE, PENALTY_EVIDENCE = 0.76, 50
 
-Report = Callable[[str], None]
 
 _NEEDS = {"graph": ("freeze_frame", "freeze frames"), "sequence": ("build_up", "build-up passes")}
+# The columns whose lack changes most, and those of them that the simpler kinds read.
+_MAJOR = ("body_part", "freeze_frame", "assisted", "build_up")
+_READS = {"binned": (), "logistic": _MAJOR[:2], "forest": _MAJOR[:2], "sequence": ("body_part", "build_up")}
+_FALLBACK_SHOTS = 30_000
+_LABELS = ("is_goal", "outcome", "end_x", "end_y", "end_z", "duration")
 
 
 def train(
@@ -56,6 +60,8 @@ def train_on(
 ) -> Model:
     if unknown := options.keys() - options_of(kind):
         raise ModelError(f"A {kind} model has no option '{min(unknown)}'.")
+    if not 0 <= seed < 2**31:
+        raise ModelError(f"The seed must be from 0 to {2**31 - 1}, and is {seed}.")
     # Raw bins are the plain averages of all the shots in them, penalties too.
     raw = bool(options.get("raw"))
     lesson = lesson_from(shots, seed, report, validation, penalties=raw)
@@ -65,16 +71,25 @@ def train_on(
                 f"A {member} model learns from {_NEEDS[member][1]}, which this data lacks. Try boosted."
             )
     fitted, log_odds = kind_named(kind).fit(lesson, **options)
-    # A model that has hardly seen a shot without a frame would read one as an ordinary defence.
-    unframed = None
-    if (
-        kind not in ("binned", "sequence")
-        and lesson.shots["freeze_frame"].null_count() < 0.05 * lesson.shots.height
-    ):
-        unframed = logistic.learn(replace(lesson, shots=forget(lesson.shots, ["frame", "keeper"])))
+    # A model that has hardly seen a shot without these would take one for an ordinary shot, or worse.
+    needs = [
+        name
+        for name in _READS.get(kind, _MAJOR)
+        if lesson.shots[name].null_count() < 0.05 * len(lesson.goals)
+    ]
+    fallback = _fallback(lesson) if needs else None
     scores = held_out("validation matches", expit(log_odds), lesson.goals[lesson.validation])
-    manifest = describe(shots, kind, seed, penalty=None if raw else penalty_rate(shots), held_out=scores)
-    return Model(kind, manifest, fitted, unframed)
+    manifest = describe(
+        shots, kind, seed, penalty=None if raw else penalty_rate(shots), held_out=scores, needs=needs
+    )
+    return Model(kind, manifest, fitted, fallback)
+
+
+def _fallback(lesson: Lesson) -> Fitted:
+    """A logistic model that has seen the shots at every level of detail."""
+    shots = lesson.shots.sample(min(lesson.shots.height, _FALLBACK_SHOTS), seed=0)
+    views = pl.concat(forget(shots, lost) for lost in ((), ["frame"], LEVELS["context"], LEVELS["position"]))
+    return logistic.learn(Lesson(views, np.zeros(views.height, bool)))
 
 
 def options_of(kind: str) -> set[str]:
@@ -93,38 +108,29 @@ def lesson_from(
     require_outcomes(shots)
     keep = shots["shot_type"].ne_missing("penalty").to_numpy() | penalties
     # Other people's xG is a yardstick: no kind is given the chance to learn from it.
-    taught = shots.filter(keep).select("provider", "match_id", "team", *schema.PRE_SHOT, *_LABELS)
+    taught = shots.filter(keep).select("provider", "match_id", "minute", *schema.PRE_SHOT, *_LABELS)
     if taught.height < LEAST_SHOTS:
         raise DataError(f"Training needs {LEAST_SHOTS} shots besides penalties, and has {taught.height}.")
     if (matches := match_numbers(taught).max() + 1) < LEAST_MATCHES:
-        raise DataError(
-            f"Training needs {LEAST_MATCHES} matches, to set some aside, and has {counted(matches, 'match', 'matches')}."
-        )
-    if validation is None:
-        places = match_places(taught, f"validation {seed}")
-        aside = places <= max(VALIDATION_SHARE, places.min())
-    else:
-        aside = validation[keep]
+        raise DataError(f"Training needs {LEAST_MATCHES} matches, to set some aside, and has {matches}.")
+    aside = validation_matches(taught, seed) if validation is None else validation[keep]
     for name, count in (
         ("goals", taught["is_goal"].filter(~aside).sum()),
         ("misses", (~taught["is_goal"]).filter(~aside).sum()),
     ):
         if count < LEAST_GOALS:
             raise DataError(
-                f"Training needs {LEAST_GOALS} {name} besides penalties and validation matches, and has {count}."
+                f"Training needs {LEAST_GOALS} {name} to learn from, besides penalties, and has {count}."
             )
     lesson = Lesson(taught, aside, seed)
     return replace(lesson, report=report) if report else lesson
 
 
-_LABELS = ("is_goal", "outcome", "end_x", "end_y", "end_z", "duration")
-
-
 def require_outcomes(shots: pl.DataFrame) -> None:
     if lacking := shots["is_goal"].null_count():
         raise DataError(
-            f"{lacking:,} of {counted(shots.height, 'shot')} have no outcome, so there is nothing to learn from or "
-            "to judge by. Name the column that holds it, with --column outcome=HEADER."
+            f"{lacking:,} of {counted(shots.height, 'shot')} have no outcome, so there is nothing to "
+            "learn from or to judge by. Name the column that holds it, with --column outcome=HEADER."
         )
 
 
@@ -137,19 +143,16 @@ def penalty_rate(
 
 def describe(shots: pl.DataFrame, kind: str, seed: int, **facts: Any) -> Manifest:
     """The manifest of a model that learned from these shots."""
-    ids = (
-        shots.group_by("provider")
-        .agg(pl.col("match_id").fill_null(UNIDENTIFIED).unique().sort())
-        .sort("provider")
-    )
-    credits = [schema.CREDITS.get(provider, provider) for provider in ids["provider"]]
-    average = shots.select(pl.col("is_goal").filter(pl.col("shot_type").ne_missing("penalty")).mean()).item()
+    trained_on, fingerprints = record(shots)
     return Manifest(
         kind=kind,
-        average=average,
         shots=shots.height,
         seed=seed,
-        credits=credits,
-        trained_on=dict(ids.iter_rows()),
+        average=shots.select(
+            pl.col("is_goal").filter(pl.col("shot_type").ne_missing("penalty")).mean()
+        ).item(),
+        credits=[schema.CREDITS.get(provider, provider) for provider in trained_on],
+        trained_on=trained_on,
+        fingerprints=fingerprints,
         **facts,
     )

@@ -77,11 +77,11 @@ def summed(arrays: Arrays, width: int) -> Callable[[Floats], Floats]:
     ]
     versions = [helper.make_opsetid("", 18), helper.make_opsetid("ai.onnx.ml", 3)]
     model = helper.make_model(
-        helper.make_graph([ensemble], "trees", *ends), opset_imports=versions, ir_version=9
+        helper.make_graph([ensemble], "trees", ends[0], ends[1]), opset_imports=versions, ir_version=9
     )
     options = onnxruntime.SessionOptions()
-    # Idle threads would spin while NumPy works out the next batch's features.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    # `Model` already gives each thread a batch of its own.
+    options.intra_op_num_threads = 1
     session = onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
     return lambda inputs: session.run(None, {"inputs": np.ascontiguousarray(inputs)})[0][:, 0].astype(
         np.float64

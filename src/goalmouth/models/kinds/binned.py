@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from goalmouth.data import names, schema
+from goalmouth.data import schema
 from goalmouth.data.intervals import wilson
 from goalmouth.errors import ModelError
 from goalmouth.feature.detail import forget_penalty_frames
@@ -70,7 +70,7 @@ def _values(shots: pl.DataFrame, columns: list[str]) -> pl.DataFrame:
         if column not in table.columns:
             raise ModelError(
                 f"'{column}' is not a pre-shot column to bin by. Choose from those of goalmouth.features, "
-                f"such as {names.listing(['body_part', 'technique', 'distance', 'zone', 'defenders_in_cone'])}."
+                "such as body_part, technique, distance, zone or defenders_in_cone."
             )
     return table.select(columns)
 
@@ -96,7 +96,7 @@ def _counts(fitted: Fitted) -> pl.DataFrame:
 
 
 def _estimate(fitted: Fitted, labels: pl.DataFrame) -> Floats:
-    """Go from the overall average down to the finest bin. A bin that was never seen keeps its parent's value."""
+    """Go from the overall average down to the finest bin. An unseen bin keeps its parent's value."""
     counts, columns = _counts(fitted), fitted.facts["by"]
     weight = 1e-12 if fitted.facts["raw"] else PARENT_SHOTS
     xg = np.full(labels.height, fitted.arrays["goals"].sum() / fitted.arrays["shots"].sum())

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from goalmouth.errors import DataError, needs_extra
+from goalmouth.errors import needs_extra
 from goalmouth.feature.matrix import smooth_features
 from goalmouth.feature.strike import Floats, Strike
 from goalmouth.models.inputs import Scaling, from_either_side, learn_scaling, scaled
@@ -44,8 +44,6 @@ def learn(lesson: Lesson, rounds: int, standout_log_odds: float = 0.0) -> Fitted
 
     features = smooth_features(Strike.from_the_left(lesson.shots))
     scaling = learn_scaling({name: values[~lesson.validation] for name, values in features.items()}, features)
-    if not scaling["features"]:
-        raise DataError("All the shots are alike, so there is nothing for trees to learn from.")
     inputs, usual = scaled(features, scaling), float(logit(lesson.goals[~lesson.validation].mean()))
     start = usual + standout_log_odds * lesson.standouts
     taught, *checked = (

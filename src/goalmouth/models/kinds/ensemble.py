@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from goalmouth.data.splits import match_folds, match_places
+from goalmouth.data.splits import match_folds, validation_matches
 from goalmouth.errors import ModelError
 from goalmouth.feature.strike import Floats
 from goalmouth.models.protocol import Fitted, Lesson, Scorer, kind_named
@@ -26,15 +26,14 @@ def fit(lesson: Lesson, *, members: Sequence[str] = ("boosted", "logistic")) -> 
     opinions = np.empty((len(folds), len(members)))
     for fold in np.unique(folds):
         rest = taught.only(folds != fold)
-        places = match_places(rest.shots, f"validation {lesson.seed}")
-        rest = replace(rest, validation=places <= max(0.1, places.min()))
+        rest = replace(rest, validation=validation_matches(rest.shots, lesson.seed))
         if len(set(rest.goals[~rest.validation])) < 2:
             raise ModelError(
                 "An ensemble needs more matches: one of its folds is left with no goals to learn from."
             )
         for column, member in enumerate(members):
             fitted, _ = _fit_member(member, rest, f"fold {fold + 1} of {FOLDS}")
-            opinions[folds == fold, column] = fitted.scorer()(taught.shots.filter(folds == fold))
+            opinions[folds == fold, column] = fitted.scorer(taught.shots.filter(folds == fold))
     average = np.append(np.full(len(members), 1 / len(members)), 0)
     inputs = np.column_stack([opinions, np.ones(len(folds))])
     firmness = np.append(np.full(len(members), _TO_AVERAGE), _TO_LEVEL)
@@ -50,7 +49,7 @@ def _fit_member(kind: str, lesson: Lesson, stage: str) -> tuple[Fitted, Floats]:
 
 
 def scorer(fitted: Fitted) -> Scorer:
-    weights, members = fitted.arrays["weights"], [part.scorer() for part in fitted.parts]
+    weights, members = fitted.arrays["weights"], [part.scorer for part in fitted.parts]
     return lambda shots: np.asarray(
         weights[:-1] @ np.array([member(shots) for member in members]) + weights[-1]
     )

@@ -72,13 +72,13 @@ def tree_rules(shots: pl.DataFrame, leaves: int) -> list[str]:
         criterion="log_loss", max_leaf_nodes=leaves, min_samples_leaf=20, random_state=0
     )
     grown = tree.fit(np.column_stack(list(features.values())), shots["is_goal"].to_numpy()).tree_
-    return list(_rules(grown, features, 0, ()))
+    return list(_rules(grown, features, 0, {}))
 
 
-def _rules(tree: Any, features: Features, node: int, path: tuple[str, ...]) -> Iterator[str]:
+def _rules(tree: Any, features: Features, node: int, path: dict[tuple[str, str], str]) -> Iterator[str]:
     if tree.children_left[node] == LEAF:
         rate, count = tree.value[node, 0, 1], tree.n_node_samples[node]
-        yield f"IF {' AND '.join(path) or 'any shot'} THEN xG = {rate:.3f} ({count:,} shots)"
+        yield f"IF {' AND '.join(path.values()) or 'any shot'} THEN xG = {rate:.3f} ({count:,} shots)"
         return
     name = list(features)[tree.feature[node]]
     gappy = np.isnan(features[name]).any()
@@ -87,6 +87,6 @@ def _rules(tree: Any, features: Features, node: int, path: tuple[str, ...]) -> I
         (tree.children_right[node], ">", False),
     ):
         unknown = " or unknown" if gappy and tree.missing_go_to_left[node] == left else ""
-        yield from _rules(
-            tree, features, child, (*path, f"({name} {sign} {tree.threshold[node]:.4g}{unknown})")
-        )
+        # A later cut on the same side of the same feature is tighter, and replaces the earlier one.
+        test = f"({name} {sign} {tree.threshold[node]:.4g}{unknown})"
+        yield from _rules(tree, features, child, path | {(name, sign): test})

@@ -73,7 +73,11 @@ def _network(width: int, net: Layers, batch: Batch) -> Flight:
 def learn(lesson: Lesson, sight: Sight, *, width: int, members: int, schedule: "Schedule") -> Fitted:
     """Several networks from different seeds, to be averaged."""
     providers = sorted(lesson.shots["provider"].unique())
-    facts = {"sight": sight, "width": width, "providers": providers if len(providers) > 1 else []}
+    facts: dict[str, Any] = {
+        "sight": sight,
+        "width": width,
+        "providers": providers if len(providers) > 1 else [],
+    }
     rng = np.random.default_rng(lesson.seed)
     sample = _features(
         Strike.from_the_left(pl.concat([lesson.shots, _poorer(lesson.shots, rng, facts)])), facts

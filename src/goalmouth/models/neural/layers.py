@@ -13,6 +13,9 @@ from goalmouth.models.regression import logit
 Tensor = Any
 Batch = Mapping[str, Tensor]
 
+# Shots to score at once: few enough that each layer's output stays in the processor's cache.
+_BLOCK = 512
+
 
 class Layers:
     def __init__(self, weights: Arrays) -> None:
@@ -100,4 +103,8 @@ def flight(
 
 
 def log_odds(network: Network, weights: Arrays, batch: Batch) -> Floats:
-    return logit(network(Layers(weights), batch).scored.sum(1, dtype=np.float64))
+    count, net = len(next(iter(batch.values()))), Layers(weights)
+    blocks = (
+        {name: values[at : at + _BLOCK] for name, values in batch.items()} for at in range(0, count, _BLOCK)
+    )
+    return logit(np.concatenate([network(net, block).scored.sum(1, dtype=np.float64) for block in blocks]))

@@ -16,7 +16,7 @@ with needs_extra("train"):
     import torch
 
 _TINY = 1e-6
-_CONTACT_WEIGHT, _ORDER_WEIGHT = 0.8, 0.3
+_CONTACT_WEIGHT, _ORDER_WEIGHT = 0.8, 0.1
 _PAIRS_PER_STEP = 48
 
 
@@ -120,9 +120,8 @@ def learn(
     def validation_loss(net: TorchLayers) -> float:
         net.training = False
         with torch.no_grad():
-            return sum(
-                float(_loss(network, net, batch(rows)).sum()) for rows in checked.split(2048) if len(rows)
-            )
+            pieces = (checked[at : at + 2048] for at in range(0, len(checked), 2048))
+            return sum(float(_loss(network, net, batch(rows)).sum()) for rows in pieces)
 
     with _seeded(lesson.seed):
         net = TorchLayers(start or {})
@@ -148,7 +147,8 @@ def learn(
                 pace.step()
             checked_loss = validation_loss(net)
             lesson.report(f"epoch {epoch + 1} of {schedule.epochs}")
-            if checked_loss <= best_loss:
+            # A few validation matches can favour an untrained network by luck, so early epochs don't count.
+            if checked_loss <= best_loss or (not start and epoch <= schedule.epochs // 3):
                 best, best_loss, best_epoch = net.arrays(), checked_loss, epoch
             elif epoch - best_epoch >= schedule.patience:
                 break
@@ -156,7 +156,7 @@ def learn(
 
 
 def _loss(network: Network, net: Layers, batch: Batch) -> Tensor:
-    """Each shot's error on goal or not, on the lane it took and how far it got, and on its height and speed."""
+    """Each shot's error on goal or not, on its lane and how far it got, and on its height and speed."""
     struck, unblocked, on_target, scored, contact = network(net, batch)
     endings = torch.stack([struck - unblocked, unblocked - on_target, on_target - scored, scored], 1)
     xg = scored.sum(1).clamp(_TINY, 1 - _TINY)

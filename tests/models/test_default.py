@@ -1,0 +1,169 @@
+"""What the shipped models must do, above all where the data is thin."""
+
+import subprocess
+import sys
+
+import numpy as np
+import polars as pl
+import pytest
+
+import goalmouth as gm
+from goalmouth.evaluation.probes import described
+from goalmouth.feature.detail import LEVELS, forget
+from goalmouth.models.catalogue import WEIGHTS
+
+HOME = (104.2, 34.0)
+FOOT = {"body_part": "right_foot"}
+SCENES = {
+    "position": {"shot_type": None},
+    "context": FOOT,
+    "keeper": FOOT | {"keeper": HOME},
+    "frame": FOOT | {"keeper": HOME, "defenders": []},
+}
+
+
+def xg(shots, model="default"):
+    return gm.load_model(model).predict(shots)
+
+
+@pytest.mark.parametrize("scene", SCENES)
+@pytest.mark.parametrize("degrees", [0, 25, 50])
+def test_xg_falls_with_distance(scene, degrees):
+    ball = np.arange(5, 41, 2.5) * np.exp(1j * np.radians(degrees))
+    assert (np.diff(xg(described(105 - ball.real, 34 + ball.imag, **SCENES[scene]))) < 0).all()
+
+
+@pytest.mark.parametrize(("x", "y"), [(97, 34), (94, 34), (92, 41), (87, 30), (82, 34)])
+def test_xg_falls_as_blockers_are_added(x, y):
+    blockers = [
+        (x + (105 - x) * along, y + (34 + aim - y) * along)
+        for along, aim in ((0.3, 0), (0.4, 2.4), (0.5, -2.4))
+    ]
+    values = [gm.probe(x, y, keeper=HOME, defenders=blockers[:count], **FOOT) for count in range(4)]
+    assert (np.diff(values) < 0).all()
+
+
+@pytest.mark.parametrize("defenders", [None, [], [(100, 38), (100, 30)]])
+@pytest.mark.parametrize("x", [98, 94, 88])
+@pytest.mark.parametrize("side", [1, -1])
+def test_xg_rises_as_the_keeper_is_displaced(x, defenders, side):
+    values = [
+        gm.probe(x, 34, keeper=(103.5, 34 + side * aside), defenders=defenders, **FOOT)
+        for aside in (0, 1.5, 3, 5)
+    ]
+    assert (np.diff(values) > 0).all()
+
+
+@pytest.mark.parametrize("told", [{}, {"open_goal": True}])
+@pytest.mark.parametrize("keeper", [(97, 40), (104, 42), (95, 34)])
+def test_an_open_goal_from_three_metres_is_usually_scored(keeper, told):
+    assert gm.probe(102, 34, keeper=keeper, defenders=[], **FOOT, **told) > 0.75
+
+
+@pytest.mark.parametrize("defenders", [None, [], [(70, 30), (72, 38), (60, 34)]])
+def test_a_shot_from_halfway_with_the_keeper_at_home_is_hopeless(defenders):
+    assert gm.probe(52.5, 34, keeper=HOME, defenders=defenders, **FOOT) < 0.01
+
+
+def test_rounding_the_keeper_and_being_clean_through_make_better_chances():
+    crowded = gm.probe(95, 37, keeper=(103, 35), defenders=[(96.5, 36.5), (98, 35)], **FOOT)
+    clean_through = gm.probe(95, 37, keeper=(101, 35.3), defenders=[(90, 33)], **FOOT)
+    rounded = gm.probe(95, 37, keeper=(93.5, 35), defenders=[(90, 33)], **FOOT)
+    assert crowded + 0.1 < clean_through < rounded - 0.1
+
+
+@pytest.mark.parametrize("model", ["default", "open"])
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_mirrored_shot_with_the_other_foot_has_the_same_xg(euro, mirrored, model, level):
+    shots = forget(euro.shots, LEVELS[level])
+    assert xg(mirrored(shots), model) == pytest.approx(xg(shots, model), abs=1e-5)
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_ten_centimetre_move_hardly_matters(real_data, level):
+    shots = forget(gm.read(real_data / "statsbomb", competition=37, season=90).shots, LEVELS[level])
+    step = 0.1 * np.exp(2j * np.pi * np.random.default_rng(0).random(shots.height))
+    moved = shots.with_columns(x=shots["x"] + step.real, y=shots["y"] + step.imag)
+    assert np.quantile(np.abs(xg(moved) - xg(shots)), 0.99) < 0.02
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_knowing_less_does_not_change_the_total(real_data, level):
+    shots = gm.read(real_data / "statsbomb", competition=37, season=90).shots
+    assert xg(forget(shots, LEVELS[level])).sum() == pytest.approx(xg(shots).sum(), rel=0.07)
+
+
+def test_who_shoots_makes_no_difference(league):
+    shots = league.shots.head(200)
+    others = shots.with_columns(
+        pl.col("player", "player_id", "team", "team_id", "keeper_id", "position").reverse()
+    )
+    assert (xg(others) == xg(shots)).all()
+
+
+def test_each_shot_says_how_much_was_known_about_it(league):
+    shots = league.shots.filter(shot_type="open_play").head(1)
+    for level, lost in LEVELS.items():
+        assert gm.score(gm.Dataset(forget(shots, lost))).shots["detail"].item() == level
+
+
+def test_an_unknown_source_gets_the_pooled_calibration_and_is_told_so():
+    assert "pooled calibration" in gm.score(gm.Dataset(described(90, 30))).notices[-1]
+    assert (
+        "pooled"
+        not in gm.score(gm.Dataset(described(90, 30).with_columns(provider=pl.lit("wyscout")))).notices[-1]
+    )
+
+
+def test_the_open_model_owes_nothing_to_statsbomb(league):
+    manifest = gm.load_model("open").manifest
+    assert set(manifest.trained_on) == set(manifest.calibration) == {"wyscout"}
+    assert gm.score(league, model="open").shots["post_shot_xg"].count() == 0
+
+
+def test_the_shipped_weights_are_small():
+    assert sum(path.stat().st_size for path in WEIGHTS.iterdir()) < 10_000_000
+
+
+def test_scoring_imports_no_training_library():
+    script = "import sys, goalmouth as gm; gm.score(gm.demo(teams=4))"
+    script += "; print(*{'torch', 'lightgbm', 'sklearn'} & set(sys.modules))"
+    assert (
+        subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+        == "\n"
+    )
+
+
+def test_every_real_shot_gets_an_xg(real_data):
+    xg = gm.score(real_data / "statsbomb").shots["xg"]
+    assert xg.count() == 38_848
+    assert xg.is_between(0, 1, closed="none").all()
+
+
+class TestPostShot:
+    def test_it_does_not_care_where_along_its_path_the_ball_stopped(self, euro):
+        before = gm.score(euro).shots
+        halfway = {f"end_{axis}": (pl.col(axis) + 3 * pl.col(f"end_{axis}")) / 4 for axis in "xy"}
+        swapped = pl.col("outcome").cast(pl.String).replace({"goal": "saved", "saved": "goal"})
+        changed = before.filter(pl.col("end_x") > pl.col("x") + 1)
+        after = gm.score(gm.Dataset(changed.with_columns(**halfway, outcome=swapped, duration=9.0))).shots
+        assert after["post_shot_xg"].to_numpy() == pytest.approx(
+            changed["post_shot_xg"].to_numpy(), abs=1e-4, nan_ok=True
+        )
+
+    def test_only_shots_on_target_have_one(self, euro):
+        shots = gm.score(euro).shots
+        assert (shots["post_shot_xg"].is_not_null() == shots["outcome"].is_in(["goal", "saved"])).all()
+
+    def test_the_top_corner_beats_the_keeper_s_chest(self):
+        shot = described(90, 34, keeper=HOME, defenders=[], **FOOT)
+        ends = [
+            shot.with_columns(outcome=pl.lit("saved"), end_x=105.0, end_y=y, end_z=z)
+            for y, z in ((34.0, 1.2), (37.3, 2.2))
+        ]
+        chest, corner = gm.score(gm.Dataset(pl.concat(ends))).shots["post_shot_xg"]
+        assert chest < 0.2 < 0.6 < corner
+
+    def test_it_cannot_be_used_as_an_xg_model(self):
+        with pytest.raises(gm.GoalmouthError, match="post-shot model"):
+            gm.load_model(WEIGHTS / "post_shot.gmx")

@@ -1,0 +1,89 @@
+import subprocess
+import sys
+
+import numpy as np
+import polars as pl
+import pytest
+
+import goalmouth as gm
+from goalmouth.feature.detail import LEVELS, forget
+from goalmouth.models.regression import expit, logit
+
+
+@pytest.mark.parametrize(
+    ("change", "kind", "message"),
+    [
+        (lambda shots: shots.head(60), "logistic", "needs 100 shots"),
+        (lambda shots: shots.with_columns(is_goal=False), "logistic", "needs 5 goals"),
+        (lambda shots: shots.with_columns(is_goal=pl.lit(None, pl.Boolean)), "logistic", "no outcome"),
+        (lambda shots: shots.with_columns(match_id=pl.lit("1")), "logistic", "needs 3 matches"),
+        (lambda shots: forget(shots, ["frame"]), "graph", "freeze frames"),
+        (lambda shots: forget(shots, ["timing"]), "sequence", "build-up passes"),
+        (lambda shots: shots, "oracle", "not a kind of model"),
+    ],
+)
+def test_data_that_cannot_teach_says_what_is_missing(league, change, kind, message):
+    with pytest.raises(gm.GoalmouthError, match=message):
+        gm.train(gm.Dataset(change(league.shots)), kind)
+
+
+def test_an_option_of_another_kind_is_refused(league):
+    with pytest.raises(gm.GoalmouthError, match="no option 'votes'"):
+        gm.train(league, "logistic", votes=True)
+
+
+@pytest.mark.parametrize("kind", ["binned", "logistic", "forest", "boosted", "ensemble"])
+def test_bare_positions_with_no_match_ids_are_enough(league, kind):
+    shots = forget(league.shots, LEVELS["position"]).with_columns(match_id=pl.lit(None, pl.String))
+    model = gm.train(gm.Dataset(shots), kind)
+    assert gm.probe(100, 34, model=model) > 2 * gm.probe(78, 34, model=model)
+    assert model.has_seen(shots).all()
+
+
+@pytest.mark.parametrize(
+    ("kind", "library"), [("boosted", "lightgbm"), ("forest", "sklearn"), ("graph", "torch")]
+)
+def test_a_missing_extra_names_its_install_command(kind, library):
+    script = f"import sys; sys.modules['{library}'] = None"
+    script += f"; import goalmouth as gm; gm.train(gm.demo(teams=4), '{kind}')"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
+    assert 'pip install ".[train]"' in done.stderr.splitlines()[-1]
+
+
+@pytest.mark.parametrize("adapt", [gm.recalibrate, gm.fine_tune])
+def test_a_few_hundred_shots_adapt_the_default_to_a_free_scoring_league(league, adapt, tmp_path):
+    def with_more_goals(data):
+        truth = expit(logit(gm.load_model().predict(data)) + 0.9)
+        goals = np.random.default_rng(0).random(len(data)) < truth
+        return gm.Dataset(
+            data.shots.with_columns(is_goal=goals, outcome=pl.lit(None, data.shots["outcome"].dtype))
+        ), truth
+
+    adapt(with_more_goals(league)[0]).save(tmp_path / "ours.gmx")
+    model = gm.load_model(tmp_path / "ours.gmx")
+    next_season, truth = with_more_goals(gm.demo(seed=5, teams=6))
+    assert gm.load_model().predict(next_season).sum() < 0.6 * truth.sum()
+    assert model.predict(next_season).sum() == pytest.approx(truth.sum(), rel=0.2)
+    assert model.has_seen(league.shots).all()
+    assert model.manifest.calibration["wyscout"] == gm.load_model().manifest.calibration["wyscout"]
+
+
+@pytest.mark.parametrize("with_ids", [True, False])
+def test_another_table_with_the_same_match_numbers_is_not_taken_for_the_training_data(league, with_ids):
+    def as_plain_table(data):
+        ids = pl.col("match_id") if with_ids else pl.lit(None, pl.String)
+        return data.shots.with_columns(provider=pl.lit("unknown"), match_id=ids)
+
+    model = gm.train(gm.Dataset(as_plain_table(league)), "logistic")
+    assert model.has_seen(as_plain_table(league).filter(body_part="head")).all()
+    assert model.has_seen(as_plain_table(gm.demo(seed=1, teams=6))).mean() < 0.01
+
+
+def test_shots_that_are_all_alike_teach_nothing(league):
+    shots = forget(league.shots, LEVELS["position"]).with_columns(x=90.0, y=34.0)
+    with pytest.raises(gm.GoalmouthError, match="All the shots are alike"):
+        gm.train(gm.Dataset(shots), "logistic")
+
+
+def test_an_adapted_open_model_still_owes_nothing_to_statsbomb(league):
+    assert gm.score(league, model=gm.recalibrate(league, "open")).shots["post_shot_xg"].count() == 0
