@@ -118,8 +118,10 @@ def rebuild_default(data: Path) -> None:
     nameless = forget(evenly, set(LEVELS["position"]) - {"body", "shot_type"}).with_columns(
         provider=pl.lit(POOLED)
     )
-    poorer = [nameless, forget(evenly.filter(provider="statsbomb"), LEVELS["context"])]
-    poorer += [forget(each, LEVELS["position"]) for each in (evenly, nameless)]
+    # These two come at any level of detail, so their calibrations must have seen the poorer ones too.
+    rich = evenly.filter(provider="statsbomb")
+    poorer = [nameless, forget(rich, LEVELS["context"])]
+    poorer += [forget(each, LEVELS["position"]) for each in (rich, nameless)]
     reference = pl.concat([reference, _held_out(models, pl.concat(poorer))])
 
     judged = _with_xg(judged, reference)
