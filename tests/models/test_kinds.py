@@ -19,13 +19,14 @@ from goalmouth.models.kinds import boosted, forest, graph, layered, sequence
 from goalmouth.models.neural.layers import Layers
 from goalmouth.models.neural.learning import TorchLayers
 from goalmouth.models.regression import ridge_logistic
-from goalmouth.models.trees import pack, summed
+from goalmouth.models.trees import FEW_SHOTS, pack, summed
 
 
-@pytest.fixture(scope="module")
-def matrix(euro):
-    features = smooth_features(Strike(euro.shots))
-    return scaled(features, learn_scaling(features, features)), euro.shots["is_goal"].to_numpy()
+@pytest.fixture(scope="module", params=[FEW_SHOTS - 1, 2 * FEW_SHOTS], ids=["numpy", "onnx"])
+def matrix(real_data, request):
+    shots = gm.read(real_data / "statsbomb", competition=37, season=90).shots.head(request.param)
+    features = smooth_features(Strike(shots))
+    return scaled(features, learn_scaling(features, features)), shots["is_goal"].to_numpy()
 
 
 def test_boosted_trees_score_as_lightgbm_does(matrix):
@@ -49,10 +50,8 @@ def test_a_forest_scores_as_scikit_learn_does_by_leaves_and_by_votes(matrix):
 
 def test_our_logistic_regression_matches_scikit_learn_s(matrix):
     inputs, goals = matrix[0][:, :20].astype(float), matrix[1]
-    theirs = LogisticRegression(C=0.5, fit_intercept=False, solver="newton-cholesky", tol=1e-10).fit(
-        inputs, goals
-    )
-    assert ridge_logistic(inputs, goals, 2.0) == pytest.approx(theirs.coef_[0], abs=1e-5)
+    theirs = LogisticRegression(fit_intercept=False, solver="newton-cholesky", tol=1e-10).fit(inputs, goals)
+    assert ridge_logistic(inputs, goals, 1.0) == pytest.approx(theirs.coef_[0], abs=1e-5)
 
 
 @pytest.mark.parametrize("kind", ["graph", "sequence", "layered"])

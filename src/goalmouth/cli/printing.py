@@ -49,6 +49,8 @@ def show_aligned(table: "pl.DataFrame", rows: int = TERMINAL_ROWS, digits: int =
     from rich.table import Table
     from rich.text import Text
 
+    from goalmouth.data.names import counted
+
     console, hidden = Console(), max(table.height - rows, 0)
     shown = table.head(rows - 5).vstack(table.tail(5)) if hidden else table
     cells = {column.name: _cells(column, digits) for column in shown}
@@ -69,8 +71,8 @@ def show_aligned(table: "pl.DataFrame", rows: int = TERMINAL_ROWS, digits: int =
             grid.add_row("...")
         grid.add_row(*(Text(cells[name][row]) for name in widths))
     console.print(grid)
-    left_out = {"rows": hidden, "columns": len(cells) - len(widths)}
-    if more := " and ".join(f"{count:,} more {things}" for things, count in left_out.items() if count):
+    left_out = {"row": hidden, "column": len(cells) - len(widths)}
+    if more := " and ".join(counted(count, f"more {thing}") for thing, count in left_out.items() if count):
         notify(f"{more}; -o FILE writes everything.")
 
 

@@ -12,7 +12,7 @@ from goalmouth.errors import GoalmouthError
 
 commands = typer.Typer()
 
-_BRIEF = ("team", "player", "minute", "body_part", "shot_type", "is_goal", "xg", "provider_xg")
+_BRIEF = ("team", "player", "minute", "body_part", "is_goal", "xg", "provider_xg")
 
 
 @commands.command()

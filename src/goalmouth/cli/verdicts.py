@@ -54,7 +54,8 @@ def finishing(
         sort=sort,
     )
     last = "goals_prevented" if by == "keeper" else "finishing"
-    brief = ["name", *(split or ()), "shots", "goals", "xg", "goe", "p_at_least", "p_at_most"]
+    brief = ["name", *(split or ()), "shots", "goals", "xg", "goe"]
+    brief += ["p_at_least", "p_at_most"] if by in ("player", "team") else ["p_at_most"]
     show(verdicts, output, brief=list(dict.fromkeys([*brief, last if sort == "goe" else sort])))
 
 
@@ -113,7 +114,7 @@ def table(
     brief = [name for name in ("competition", "season") if standings[name].n_unique() > 1]
     brief += ["position", "team", "played", "points", "xpts"]
     even = standings["played"].n_unique() == 1
-    brief += ["xg_for", "xg_against"] if even else ["points_per_match", "xpts_per_match"]
+    brief += ["xg_for", "xg_against"] if even else ["xpts_per_match"]
     show(standings, output, brief=brief)
 
 

@@ -152,7 +152,7 @@ def _matches(week: Array, letter: Array, shots: pl.DataFrame, own_goals: pl.Data
         match_id=np.arange(len(week)) + 1,
         competition=pl.lit("Simulated League"),
         season=pl.lit("Demo"),
-        date=np.datetime64(_FIRST_DAY) + 7 * week,
+        date=np.datetime64(_FIRST_DAY) + week * np.timedelta64(7, "D"),
         stage=pl.lit("Regular Season"),
         gender=pl.lit("male"),
         international=False,

@@ -4,15 +4,18 @@ The ONNX graph is built here from checked arrays and is never stored, so a model
 """
 
 from collections.abc import Callable, Iterable
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from goalmouth.feature.strike import Floats
+from goalmouth.feature.strike import Codes, Floats
 from goalmouth.models.protocol import Arrays
 
 LEAF = -1
+# Loading ONNX takes half a second, in which NumPy walks a whole tournament through the trees.
+FEW_SHOTS = 1000
 
 
 class Tree(NamedTuple):
@@ -38,14 +41,12 @@ def pack(trees: Iterable[Tree]) -> Arrays:
 
 def summed(arrays: Arrays, width: int) -> Callable[[Floats], Floats]:
     """A function from a (shots, width) matrix to the sum of each shot's leaves."""
-    import onnxruntime
-    from onnx import TensorProto, helper
-
     size, feature, left, right = (arrays[name] for name in ("size", "feature", "left", "right"))
     if size.min() < 1 or {len(arrays[name]) for name in Tree._fields} != {size.sum()}:
         raise ValueError("the trees' arrays differ in length")
+    roots = np.cumsum(size) - size
     tree = np.repeat(np.arange(len(size)), size)
-    first = (np.cumsum(size) - size)[tree]
+    first = roots[tree]
     node, leaf = np.arange(len(tree)) - first, left == LEAF
     sound = (np.minimum(left, right) > node) & (np.maximum(left, right) < size[tree])
     if not (leaf | (sound & (feature >= 0) & (feature < width))).all():
@@ -53,6 +54,27 @@ def summed(arrays: Arrays, width: int) -> Callable[[Floats], Floats]:
     children = np.concatenate([(first + left)[~leaf], (first + right)[~leaf]])
     if not np.array_equal(np.sort(children), np.flatnonzero(node)):
         raise ValueError("a tree's nodes do not form a tree")
+    compiled = cache(partial(_compile, arrays, width, tree, node))
+
+    def total(inputs: Floats) -> Floats:
+        if len(inputs) >= FEW_SHOTS:
+            return compiled()(inputs)
+        at = np.tile(roots, len(inputs))
+        walking = np.arange(len(at))
+        while (walking := walking[~leaf[at[walking]]]).size:
+            here = at[walking]
+            low = inputs[walking // len(roots), feature[here]] <= arrays["threshold"][here]
+            at[walking] = first[here] + np.where(low, left[here], right[here])
+        return np.asarray(arrays["value"][at].reshape(-1, len(roots)).sum(1, dtype=np.float64))
+
+    return total
+
+
+def _compile(arrays: Arrays, width: int, tree: Codes, node: Codes) -> Callable[[Floats], Floats]:
+    import onnxruntime
+    from onnx import TensorProto, helper
+
+    feature, left, right, leaf = arrays["feature"], arrays["left"], arrays["right"], arrays["left"] == LEAF
     ensemble = helper.make_node(
         "TreeEnsembleRegressor", ["inputs"], ["sum"], domain="ai.onnx.ml", n_targets=1
     )
