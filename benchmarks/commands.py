@@ -137,7 +137,9 @@ def main():
         if "single" in wanted:
             single_jobs(clone, match)
         names = [name for name in JOBS if name in wanted]
-        sources = [match, season, copy_season(clone, Path("large"), 10)] if names else []
+        if not names:
+            return None
+        sources = [match, season, copy_season(clone, Path("large"), 10)]
         # A child inherits its parent's peak memory, so every command runs before this process reads anything.
         cells = {
             name: [

@@ -40,16 +40,15 @@ def graph_protocol(data):
 
 
 def times(data):
-    print("| Kind | Seconds to fit | Shots scored a second |\n|---|--:|--:|")
-    for kind in KINDS:
+    print("| Model | Seconds to fit | Shots scored a second |\n|---|--:|--:|")
+    for name in (*KINDS, "default", "open"):
         start = time.perf_counter()
-        model = gm.train(data, kind)
+        model = gm.train(data, name) if name in KINDS else gm.load_model(name)
         fitted = time.perf_counter()
         model.predict(data)
-        print(
-            f"| {kind} | {fitted - start:.0f} | {len(data) / (time.perf_counter() - fitted):,.0f} |",
-            flush=True,
-        )
+        rate = len(data) / (time.perf_counter() - fitted)
+        seconds = f"{fitted - start:.0f}" if name in KINDS else ""
+        print(f"| `{name}` | {seconds} | {round(rate, -3):,.0f} |", flush=True)
 
 
 JOBS = {

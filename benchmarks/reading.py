@@ -1,6 +1,6 @@
 """Time reading the FA WSL 2020/21 (37/90) from local files, beside other libraries, in one run.
 
-python benchmarks/reading.py CLONE [--repeats 5] [--copies 10] [--skip-slow]
+python benchmarks/reading.py CLONE [--repeats 10] [--copies 10] [--skip-slow]
 
 The copies take about 0.4 GB each in the temporary folder.
 """
@@ -117,7 +117,7 @@ def report(clone, results):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clone", type=Path, help="a clone of StatsBomb's open data that holds 37/90")
-    parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--repeats", type=int, default=10)
     parser.add_argument(
         "--copies", type=int, default=10, choices=range(1, 17), help="1 skips the large input"
     )

@@ -1,8 +1,10 @@
 """StatsBomb events files as a `Dataset`."""
 
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from goalmouth.data import names, schema
@@ -55,15 +57,21 @@ def from_extracts(
     """As `read_events`, for files that are already boiled down."""
     extracts, left_out = _usable(paths, extracts, skip_broken)
     shots = _rows((each.shots for each in extracts), _EXTRACTED)
-    unknown = _unknown_codes(shots)
-    shots, clipped = on_the_pitch(_in_our_terms(shots))
-    shots = shots.with_columns(
-        _lists(shots[name], b"".join(getattr(each, name) for each in extracts)) for name in _LISTS
-    )
-    played = _rows((each.match for each in extracts), {name: schema.MATCHES[name] for name in _FROM_EVENTS})
+    # These are many small Polars steps, each too short to keep more than one core busy.
+    with ThreadPoolExecutor(1) as pool:
+        doubles = (b"".join(getattr(each, name) for each in extracts) for name in _LISTS)
+        lists = pool.map(_lists, shots.select(*_LISTS), doubles)
+        unknown = _unknown_codes(shots)
+        shots, clipped = on_the_pitch(_in_our_terms(shots))
+        played = _rows(
+            (each.match for each in extracts), {name: schema.MATCHES[name] for name in _FROM_EVENTS}
+        )
+        appearances = _rows((each.appearances for each in extracts), schema.APPEARANCES).with_columns(
+            _PROVIDER
+        )
+        shots = shots.with_columns(lists)
     listed = played.select("match_id").join(fixtures, on="match_id", how="left", maintain_order="left")
     matches = listed.with_columns(_PROVIDER, *(pl.coalesce(name, played[name]) for name in _FROM_EVENTS))
-    appearances = _rows((each.appearances for each in extracts), schema.APPEARANCES).with_columns(_PROVIDER)
     return assemble(shots, matches, appearances, notices=[*notices, *left_out, *unknown, *clipped])
 
 
@@ -121,7 +129,7 @@ def _in_our_terms(shots: pl.DataFrame) -> pl.DataFrame:
 def _lists(lengths: pl.Series, doubles: bytes) -> pl.Series:
     """A list column, from the length of each list and the fields of all their items end to end."""
     fields = dict(_LISTS[lengths.name].to_schema())
-    numbers = pl.Series(memoryview(doubles).cast("d").tolist(), dtype=pl.Float64)
+    numbers = pl.Series(np.frombuffer(doubles))
     items = pl.DataFrame({name: numbers.gather_every(len(fields), at) for at, name in enumerate(fields)})
     if "position" in fields:
         code = pl.col("position").cast(pl.Int64, strict=False)

@@ -19,7 +19,7 @@ import msgspec
 from goalmouth.readers.statsbomb.extract import Extract, extract
 
 # This much JSON is decoded in the time that a process takes to start.
-START_UP_BYTES = 30_000_000
+START_UP_BYTES = 60_000_000
 
 
 def extract_all(paths: Sequence[Path]) -> list[Extract]:
