@@ -97,7 +97,9 @@ class Model:
                 return np.concatenate(list(pool.map(score, shots.iter_slices(size))))
 
     def _chances(self, shots: pl.DataFrame) -> Floats:
-        chance = expit(calibrated(shots, self._log_odds(shots), self.manifest.calibration))
+        # Sound weights never overflow, so any that do are reported as damage.
+        with np.errstate(over="raise"):
+            chance = expit(calibrated(shots, self._log_odds(shots), self.manifest.calibration))
         if np.isnan(chance).any():
             raise ValueError("it gives no number")
         return np.clip(chance, LEAST_XG, 1 - LEAST_XG)
