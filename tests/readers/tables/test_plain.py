@@ -28,6 +28,7 @@ def same_shots(one, other):
         CLEAN.replace("\nBlue", "\n\n,,,,,\nBlue"),
         CLEAN.replace("Blue", CLEAN.splitlines()[0] + "\nBlue"),
         CLEAN.replace("Goal", " GOAL ").replace("47", "45+2'"),
+        CLEAN.replace("47", "4.7E+01"),
         CLEAN.replace("minute,x,y,outcome", "Min,Shot X (m),SHOT_Y,Result"),
         CLEAN + "Total,,52,182.5,70.25,\n",
         CLEAN.replace("Blue", "Subtotal,,5,94.5,30,\nBlue") + "Average,,26,91,35,\nSum,,52,182,70,\n",

@@ -103,7 +103,7 @@ def clock(column: Column) -> pl.DataFrame:
     """The minute and any second, from ``67``, ``67'``, ``45+2``, ``67:30`` or ``1:07:30``."""
 
     def in_seconds(cells: pl.Series) -> pl.Series:
-        form = r"^(?:(?:(\d+):)?(\d+):(\d\d(?:\.\d+)?)|(\d+\.?\d*)(?:\+(\d+))?)$"
+        form = r"^(?:(?:(\d+):)?(\d+):(\d\d(?:\.\d+)?)|(\d+\.?\d*(?:[eE][+-]?\d\d?)?)(?:\+(\d+))?)$"
         plain = cells.str.normalize("NFKC").str.replace_all(r"(?i)^1899-12-3\d|['\u2019\u2032\s]|mins?", "")
         parts = plain.str.replace(",", ".").str.extract_groups(form).struct.unnest()
         hours, minutes, seconds, alone, added = parts.cast(pl.Float64, strict=False)
