@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from goalmouth.data.intervals import wilson
 from goalmouth.feature.strike import Codes, Floats
-from goalmouth.models.accuracy import Ranking, log_losses
+from goalmouth.models.accuracy import Ranking, log_losses, main_scores
 
 RESAMPLES = 1000
 
@@ -23,11 +23,12 @@ def calibration_table(xg: ArrayLike, is_goal: ArrayLike, bins: int = 10) -> pl.D
 
 def accuracy(xg: Floats, goals: Floats) -> dict[str, float | None]:
     table = calibration_table(xg, goals)
+    log_loss, brier, auc = main_scores(xg, goals)
     return {
         "shots": len(xg),
-        "log_loss": float(log_losses(xg, goals).mean()),
-        "brier": float(((xg - goals) ** 2).mean()),
-        "auc": Ranking(xg, goals).auc(),
+        "log_loss": log_loss,
+        "brier": brier,
+        "auc": auc,
         "calibration_error": float(((table["xg"] - table["rate"]).abs() * table["shots"]).sum()) / len(xg),
         "xg_over_goals": float(xg.sum() / goals.sum()) if goals.any() else None,
     }

@@ -36,7 +36,7 @@ def shadows(strike: Strike, shot: Codes, place: Places, body: float, reach: floa
 
 def left_open(strike: Strike, blockers: Flags, body: float = BODY, reach: float = REACH) -> Floats:
     """The chance that a ball along each ray gets past all the blockers: (shots, rays)."""
-    shot, slot = np.nonzero(blockers & (lane_gap(strike) < 4))
+    shot, slot = np.nonzero(blockers)
     past = np.ones((len(strike), RAYS), np.float32)
     if shot.size:
         first = np.flatnonzero(np.diff(shot, prepend=-1))
@@ -83,14 +83,15 @@ def keeper_and_defence(strike: Strike) -> Features:
     seen, gap = strike.seen_from_ball(players.place), lane_gap(strike)
     away, defender = np.abs(seen), players.defender
     in_lane, ahead = step(-gap, 0.7), step(seen.real, 1.0)
-    past_defenders = left_open(strike, defender)
+    near_lane = gap < 4
+    past_defenders = left_open(strike, defender & near_lane)
     past_all = past_defenders * past_keeper
     nearest = np.sort(np.where(defender, np.minimum(away, FAR), FAR), axis=1)
     of_frame = {
         "keeper_unseen": (~placed).astype(np.float32),
         "defence_open_share": past_defenders.mean(1),
-        "defence_open_widely": left_open(strike, defender, 2 * BODY, 2 * REACH).mean(1),
-        "teammates_open_share": left_open(strike, players.teammate).mean(1),
+        "defence_open_widely": left_open(strike, defender & near_lane, 2 * BODY, 2 * REACH).mean(1),
+        "teammates_open_share": left_open(strike, players.teammate & near_lane).mean(1),
         "open_share": past_all.mean(1),
         "open_best": past_all.max(1),
         "open_angle": np.log(past_all.mean(1) * angle + 0.01),

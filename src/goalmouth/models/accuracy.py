@@ -26,6 +26,11 @@ class Ranking:
         return float((scored * (np.cumsum(missed) - missed / 2)).sum() / pairs) if pairs else None
 
 
-def held_out(method: str, xg: Floats, goals: Floats) -> HeldOut:
+def main_scores(xg: Floats, goals: Floats) -> tuple[float, float, float | None]:
+    """Log loss, Brier score and AUC."""
     log_loss, brier = float(log_losses(xg, goals).mean()), float(((xg - goals) ** 2).mean())
-    return HeldOut(method, len(xg), log_loss, brier, Ranking(xg, goals).auc())
+    return log_loss, brier, Ranking(xg, goals).auc()
+
+
+def held_out(method: str, xg: Floats, goals: Floats) -> HeldOut:
+    return HeldOut(method, len(xg), *main_scores(xg, goals))
