@@ -4,7 +4,7 @@ from typer.testing import CliRunner
 
 import goalmouth as gm
 from goalmouth.cli import app
-from goalmouth.cli.start import _is_simulated_table
+from goalmouth.cli.start import _is_simulated_league, _is_simulated_table
 
 
 @pytest.fixture(scope="module")
@@ -18,7 +18,7 @@ def invoke(*arguments):
     return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
 
 
-def test_the_demo_judges_finishers_writes_three_files_and_points_on(run, tmp_path):
+def test_the_demo_judges_finishers_writes_its_files_and_points_on(run, tmp_path):
     done = run("demo", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     assert "Simulated" in done.stdout
@@ -28,6 +28,8 @@ def test_the_demo_judges_finishers_writes_three_files_and_points_on(run, tmp_pat
     shots, players = pl.read_csv(folder / "shots.csv"), pl.read_csv(folder / "finishing.csv")
     assert players["xg"].sum() == pytest.approx(shots["xg"].sum())
     assert all(_is_simulated_table((folder / name).read_bytes()) for name in ("shots.csv", "finishing.csv"))
+    assert _is_simulated_league((folder / "league.parquet").read_bytes())
+    assert gm.read(folder / "league.parquet", actions=True).actions.equals(gm.demo(actions=True).actions)
     assert "simulated" in (folder / "report.html").read_text(encoding="utf-8")
 
 

@@ -67,6 +67,7 @@ def test_the_same_input_gives_the_same_bytes(source, tmp_path):
     [
         (["demo", "-o", "."], "shots.csv"),
         (["demo", "-o", "."], "finishing.csv"),
+        (["demo", "-o", "."], "league.parquet"),
         (["demo", "-o", "."], "report.html"),
         (["report", "SOURCE"], "report.html"),
         (["plot", "chances", "SOURCE"], "chances.png"),

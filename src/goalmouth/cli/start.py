@@ -50,7 +50,8 @@ def demo(
     for name in ("shots.csv", "finishing.csv"):
         check_replaceable(output / name, _is_simulated_table)
     check_replaceable(output / "report.html", lambda page: is_report(page) and b"are simulated" in page)
-    league = gm.score(gm.demo())
+    check_replaceable(output / "league.parquet", _is_simulated_league)
+    league = gm.score(gm.demo(actions=True))
     notify(*league.notices)
     verdicts = gm.finishing(league)
     print("\nSimulated league: who scored more than their chances deserved?\n")
@@ -66,11 +67,22 @@ def demo(
         flush=True,
     )
     gm.write(league, output / "shots.csv")
+    gm.write(league, output / "league.parquet")
     gm.write(verdicts, output / "finishing.csv")
     gm.write_report(league, output / "report.html")
-    print(f"Wrote shots.csv, finishing.csv and report.html to {output}.")
+    print(f"Wrote shots.csv, league.parquet, finishing.csv and report.html to {output}.")
+    print(f"Every pass, carry and tackle is in {output / 'league.parquet'}, which any command can read.")
     print(f"Open the report in a browser: {(output / 'report.html').expanduser().resolve().as_uri()}")
     print("\nNext, real matches (Women's Euro 2022): goalmouth finishing statsbomb:53/106")
+
+
+def _is_simulated_league(content: bytes) -> bool:
+    import polars as pl
+
+    try:
+        return pl.read_parquet(content, columns=["provider"])["provider"].unique().to_list() == ["simulated"]
+    except pl.exceptions.PolarsError:
+        return False
 
 
 def _is_simulated_table(content: bytes) -> bool:

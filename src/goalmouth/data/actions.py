@@ -68,7 +68,7 @@ def derive(
             provider=pl.lit(matches["provider"].first(), schema.TEXT),
             in_goal=pl.coalesce("kept_goal", "in_goal"),
         ),
-        "actions": _with_possessions(actions) if look_back else actions,
+        "actions": with_possessions(actions) if look_back else actions,
     }
 
 
@@ -96,7 +96,7 @@ def _keepers(
     )
 
 
-def _with_possessions(actions: pl.DataFrame) -> pl.DataFrame:
+def with_possessions(actions: pl.DataFrame) -> pl.DataFrame:
     """A possession starts with each period and restart, and when the other team has the ball in control."""
     in_control = pl.when(_TYPE.is_in([*schema.PASSES, "carry", "take_on", "shot"])).then("team_id")
     turnover = in_control != in_control.forward_fill().shift().over("match_id", "period")

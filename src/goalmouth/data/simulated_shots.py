@@ -98,10 +98,10 @@ def _players(rng: Generator, ball: Array, kind: Array) -> tuple[Array, Array]:
     """Where the keeper, ten defenders and six team-mates stand, and which of them are in view."""
     count, to_goal = len(ball), (_GOAL - ball)[:, None]
     along = rng.uniform(-0.3, 0.65, (count, 17))
-    players = ball[:, None] + along * to_goal + _scatter(rng, along.shape, 2.0, 7.0)
-    players[:, 3] = ball + 0.15 * to_goal[:, 0] + _scatter(rng, count, 1.2, 1.6)
+    players = ball[:, None] + along * to_goal + scatter(rng, along.shape, 2.0, 7.0)
+    players[:, 3] = ball + 0.15 * to_goal[:, 0] + scatter(rng, count, 1.2, 1.6)
     off_line = np.minimum(rng.gamma(2.5, 0.9, count), 0.7 * np.abs(to_goal[:, 0]))
-    players[:, 0] = _GOAL - off_line * np.sign(to_goal[:, 0]) + _scatter(rng, count, 0.1, 0.7)
+    players[:, 0] = _GOAL - off_line * np.sign(to_goal[:, 0]) + scatter(rng, count, 0.1, 0.7)
     wall = ball[:, None] + np.sign(to_goal) * (9.15 + 0.6j * np.arange(-1, 3))
     players[kind == "free_kick", 1:5] = wall[kind == "free_kick"]
     seen = rng.random(along.shape) < rng.uniform(0.55, 1.0, (count, 1))
@@ -134,18 +134,18 @@ def _lead_up(rng: Generator, ball: Array, kind: Array) -> pl.DataFrame:
     )
     carried = foot & (assist != "cross") & (rng.random(count) < 0.7)
     carry_seconds = carried * rng.gamma(2.0, 0.9, count)
-    received = _on_pitch(ball + carry_seconds * (_scatter(rng, count, 1.2, 2.0) - 2.5))
+    received = _on_pitch(ball + carry_seconds * (scatter(rng, count, 1.2, 2.0) - 2.5))
     wing = np.where(rng.random(count) < 0.5, 1j, -1j)
     origin = np.select(
         [assist == "corner", assist == "cross", assist == "cut_back"],
         [_GOAL + wing * CENTRE_Y, _GOAL - 13 + wing * 23, _GOAL - 3 + wing * 13],
         received - np.where(assist == "through_ball", 18, 6) + wing * 7,
     )
-    origin = _on_pitch(origin + (assist != "corner") * _scatter(rng, count, 4.0, 4.0))
+    origin = _on_pitch(origin + (assist != "corner") * scatter(rng, count, 4.0, 4.0))
     duration = 0.3 + np.abs(received - origin) / rng.uniform(14, 24, count)
 
     # Counted back from the last pass before the shot.
-    steps = _scatter(rng, (count, _MOST_PASSES), 9.0, 13.0) - 5
+    steps = scatter(rng, (count, _MOST_PASSES), 9.0, 13.0) - 5
     steps[:, 0] = 0
     starts = _on_pitch(origin[:, None] + steps.cumsum(axis=1))
     ends = np.c_[received, starts[:, :-1]]
@@ -225,7 +225,7 @@ def _pick(rng: Generator, count: int, **weights: int) -> Array:
     return rng.choice(list(weights), count, p=np.array(list(weights.values())) / sum(weights.values()))
 
 
-def _scatter(rng: Generator, shape: int | tuple[int, ...], along: float, across: float) -> Array:
+def scatter(rng: Generator, shape: int | tuple[int, ...], along: float, across: float) -> Array:
     return np.asarray(rng.normal(0, along, shape) + 1j * rng.normal(0, across, shape))
 
 

@@ -7,10 +7,13 @@ import numpy as np
 import polars as pl
 from numpy.random import Generator
 
+from goalmouth.data import schema
+from goalmouth.data.actions import with_possessions
 from goalmouth.data.assembly import assemble
 from goalmouth.data.context import lead_and_rebound
 from goalmouth.data.dataset import Dataset
 from goalmouth.data.notices import notice
+from goalmouth.data.simulated_play import simulate_play
 from goalmouth.data.simulated_shots import FORMATION, Array, simulate_shots
 from goalmouth.errors import DataError
 
@@ -21,13 +24,14 @@ _FINISHING_EDGE = 0.8  # in log-odds
 _MOVES_PER_SIDE = 11.5
 _REBOUND_RATE = 0.09
 _OWN_GOALS_PER_SIDE = 0.04
+_OWN_GOAL_SLOT = 3
 _FIRST_DAY = datetime.date(2030, 8, 3)
 # By shirt number, as in the formation.
 _SHOT_SHARE = np.array([0, 4, 4, 4, 4, 7, 14, 9, 27, 13, 14]) / 100
 _SUBSTITUTION_RATE = np.array([3, 15, 15, 5, 5, 20, 55, 40, 45, 45, 55]) / 100
 
 
-def demo(seed: int = 0, *, teams: int = 12, rounds: int = 2) -> Dataset:
+def demo(seed: int = 0, *, teams: int = 12, rounds: int = 2, actions: bool = False) -> Dataset:
     """A simulated league in which each pair of ``teams`` meets ``rounds`` times.
 
     ``provider_xg`` is the true chance that an average player scores. Player A9, Player D9 and Player G9
@@ -37,6 +41,7 @@ def demo(seed: int = 0, *, teams: int = 12, rounds: int = 2) -> Dataset:
         seed: Seed for everything random.
         teams: How many teams play, from 2 to 26.
         rounds: How often each pair meets.
+        actions: Also simulate every pass, carry and tackle around the shots, which stay the same.
 
     Example:
         >>> import goalmouth as gm
@@ -69,8 +74,8 @@ def demo(seed: int = 0, *, teams: int = 12, rounds: int = 2) -> Dataset:
         key = np.char.add(letter[side], shirt.astype(str))
         return {f"{role}_id": key, role: np.char.add("Player ", key)}
 
-    def clock(side: Array, time: Array) -> dict[str, Array]:
-        late = time >= first_half[side]
+    def clock(side: Array, time: Array, late: Array | None = None) -> dict[str, Array]:
+        late = time >= first_half[side] if late is None else late
         shown = np.where(late, time - first_half[side] + 45, time)
         return {"period": 1 + late, "minute": shown.astype(int), "second": shown % 1 * 60, "time": time}
 
@@ -78,19 +83,25 @@ def demo(seed: int = 0, *, teams: int = 12, rounds: int = 2) -> Dataset:
     time = (rng.random(move.max() + 1)[move] * (length[side] - 0.1)) + rebound / 30
     slot = rng.choice(len(FORMATION), len(side), p=_SHOT_SHARE)
     shooter = person("player", side, slot, time)
-    passer = person("assist_player", side, 1 + (slot + rng.integers(0, 9, len(side))) % 10, time)
+    assist_slot = 1 + (slot + rng.integers(0, 9, len(side))) % 10
+    passer = person("assist_player", side, assist_slot, time)
     shots = simulate_shots(rng, rebound, _FINISHING_EDGE * np.isin(shooter["player"], GOOD_FINISHERS))
     shots = shots.with_columns(
         *(pl.when("assisted").then(pl.Series(values)).alias(name) for name, values in passer.items()),
         **team(side) | shooter | person("keeper", side ^ 1, 0, time) | clock(side, time),
         move=move,
+        side=side,
+        slot=slot,
+        assist_slot=assist_slot,
         position=FORMATION[slot],
     )
     shots = _with_rebounds_linked(shots)
 
     credited = np.arange(len(letter)).repeat(rng.poisson(_OWN_GOALS_PER_SIDE, len(letter)))
     when = rng.random(len(credited)) * length[credited]
-    own_goals = pl.DataFrame(team(credited) | person("player", credited ^ 1, 3, when) | clock(credited, when))
+    own_goals = pl.DataFrame(
+        team(credited) | person("player", credited ^ 1, _OWN_GOAL_SLOT, when) | clock(credited, when)
+    )
     own_goals = own_goals.with_columns(conceding_id=letter[credited ^ 1])
 
     starter, place = np.indices(replaced.shape).reshape(2, -1)
@@ -105,7 +116,22 @@ def demo(seed: int = 0, *, teams: int = 12, rounds: int = 2) -> Dataset:
     ).filter(pl.col("minutes") > 0)
 
     matches = _matches(week, letter, shots, own_goals)
-    frames = (_with_lead(shots, own_goals).with_row_index("shot_id", 1), matches, appearances)
+    shots = _with_lead(shots, own_goals).with_row_index("shot_id", 1)
+    frames = [shots, matches, appearances]
+    if actions:
+        own_goals = own_goals.with_columns(side=credited, slot=_OWN_GOAL_SLOT)
+        attempts = pl.concat([shots, own_goals], how="diagonal_relaxed")
+        play = simulate_play(rng, attempts, np.c_[first_half, length][::2], _strength(pairs, teams).ravel())
+        side, slot, time = (play[name].to_numpy() for name in ("side", "slot", "time"))
+        # Making a name takes longer than making an action, so each is made once.
+        squads = pl.concat(
+            pl.DataFrame(team(starter) | person("player", starter, place, on)) for on, _ in spells
+        )
+        substitute = play["line_up_time"].to_numpy() >= leaves[side, slot]
+        who = squads[substitute * leaves.size + side * len(FORMATION) + slot]
+        frames.append(
+            _with_patterns(play.with_columns(*who, **clock(side, time, play["period"].to_numpy() == 2)))
+        )
     return assemble(
         *(frame.with_columns(provider=pl.lit("simulated")) for frame in frames),
         log=notice("simulated", len(pairs), seed=seed),
@@ -125,9 +151,14 @@ def _fixtures(teams: int, rounds: int) -> tuple[Array, Array]:
     return week[order], pairs[order]
 
 
+def _strength(pairs: Array, teams: int) -> Array:
+    """Earlier letters are stronger teams."""
+    return np.asarray(np.linspace(0.22, -0.22, teams)[pairs])
+
+
 def _attempts(rng: Generator, pairs: Array, teams: int) -> tuple[Array, Array, Array]:
-    """The side and move of each shot, and whether it is a rebound. Earlier letters are stronger teams."""
-    strength = np.linspace(0.22, -0.22, teams)[pairs]
+    """The side and move of each shot, and whether it is a rebound."""
+    strength = _strength(pairs, teams)
     rate = _MOVES_PER_SIDE * np.exp(strength - strength[:, ::-1] + [0.1, -0.1]).ravel()
     side = np.arange(pairs.size).repeat(rng.poisson(rate))
     move = np.arange(len(side)).repeat(1 + (rng.random(len(side)) < _REBOUND_RATE))
@@ -157,6 +188,20 @@ def _with_lead(shots: pl.DataFrame, own_goals: pl.DataFrame) -> pl.DataFrame:
         lead_and_rebound(events.rename({"time": "time_seconds"}))["lead"],
         move=pl.col("move").rank("dense").over("match_id"),
     ).drop_nulls("outcome")
+
+
+def _with_patterns(actions: pl.DataFrame) -> pl.DataFrame:
+    """Number the possessions. Each has the play pattern of its shot, or else of the restart that began it."""
+    restart = schema.first_that_fits(
+        {name: pl.col("type") == name for name in schema.RESTARTS}, schema.PLAY_PATTERN
+    )
+    possession = ["match_id", "possession"]
+    return with_possessions(actions).with_columns(
+        time_seconds=(pl.col("minute") - 45 * (pl.col("period") - 1)) * 60 + pl.col("second"),
+        play_pattern=pl.coalesce(
+            "play_pattern", pl.col("play_pattern").max().over(possession), restart.first().over(possession)
+        ).fill_null("regular"),
+    )
 
 
 def _matches(week: Array, letter: Array, shots: pl.DataFrame, own_goals: pl.DataFrame) -> pl.DataFrame:
