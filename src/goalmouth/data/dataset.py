@@ -38,6 +38,7 @@ class Dataset:
         appearances: A row per player per match, where the source has line-ups.
         shoot_outs: Shoot-out kicks, with the columns of ``shots``. They are in no total.
         actions: A row per on-ball action, if read with ``actions=True`` from a source that has them.
+        three_sixty: A row per 360 frame of an action, if read with ``three_sixty=True``.
         log: A record of each thing that was read, set aside, guessed, found wanting or filtered out.
         model: The name of the model that filled the ``xg`` column, once the shots are scored.
         unfiltered: The data before it was narrowed to some teams, players or kinds of shot. Verdicts set
@@ -50,6 +51,7 @@ class Dataset:
     appearances: pl.DataFrame = field(default_factory=partial(schema.conform, None, schema.APPEARANCES))
     shoot_outs: pl.DataFrame = field(default_factory=partial(schema.conform, None, schema.SHOTS))
     actions: pl.DataFrame = field(default_factory=partial(schema.conform, None, schema.ACTIONS))
+    three_sixty: pl.DataFrame = field(default_factory=partial(schema.conform, None, schema.THREE_SIXTY))
     log: tuple[Notice, ...] = ()
     model: str | None = None
     unfiltered: "Dataset | None" = None
@@ -225,6 +227,8 @@ class Dataset:
     def _filtered(self, kept: "Dataset", option: str, values: Iterable[object], **more: str) -> "Dataset":
         """What a filter has ``kept``, with a record of it unless the same one was applied before."""
         kept = replace(kept, unfiltered=self._league_after(option, kept), scorer=self.scorer)
+        if kept.actions.height < self.actions.height:
+            kept = replace(kept, three_sixty=frames_of_actions(kept.three_sixty, kept.actions))
         details = {"option": option, "values": names.listing(dict.fromkeys(map(str, values))), **more}
         if len(kept) == len(self) and any(each.details == details for each in self.filters):
             return kept
@@ -307,6 +311,13 @@ class Dataset:
             kept["actions"] = data.actions.join(faced, on=faced.columns, how="semi", maintain_order="left")
         involved = pl.concat(frame.select(MATCH_KEY) for frame in kept.values())
         return self._filtered(data._within(involved, **kept), role, found["name"])
+
+
+def frames_of_actions(three_sixty: pl.DataFrame, actions: pl.DataFrame) -> pl.DataFrame:
+    """The 360 frames that belong to some actions."""
+    if three_sixty.is_empty():
+        return three_sixty
+    return three_sixty.join(actions, on=[*MATCH_KEY, "event_id"], how="semi", maintain_order="left")
 
 
 def as_list(wanted: Wanted) -> list[str | int]:

@@ -9,7 +9,7 @@ import polars as pl
 
 from goalmouth.data import names, schema
 from goalmouth.data.assembly import one_name_each
-from goalmouth.data.dataset import Dataset
+from goalmouth.data.dataset import Dataset, frames_of_actions
 from goalmouth.data.notices import Notice, notice
 from goalmouth.data.overlap import RECORD, TRACEABLE, contained_shots, same_fixtures
 from goalmouth.data.schema import MATCH_KEY, Frames
@@ -54,6 +54,8 @@ def combine(datasets: Sequence[Dataset]) -> Dataset:
         played = pl.struct(*MATCH_KEY, "player_id").is_first_distinct()
         frames["appearances"] = frames["appearances"].filter(played)
         frames["actions"] = _merged_actions(frames["actions"])
+    once = frames["three_sixty"].filter(pl.struct(*MATCH_KEY, "event_id", "moment").is_first_distinct())
+    frames["three_sixty"] = frames_of_actions(once, frames["actions"])
     log = [each for data in datasets for each in data.log] + numbering(id_clashes)
     log += notice("repeated_shots", sum(map(len, datasets)) - frames["shots"].height - from_others)
     for later, first, matches in elsewhere.group_by("provider", "first").len().sort("provider").rows():
@@ -103,10 +105,11 @@ def _without_revisions(frames: Frames) -> Frames:
     other_period = pl.col("periods").list.set_difference("periods_right").list.len() > 0
     other_minutes = (pl.col("start") > pl.col("end_right")) | (pl.col("end") < pl.col("start_right"))
     revisions = records.filter(~(other_period | other_minutes).fill_null(False))
-    # A revision's actions are better than none.
+    # A revision's actions and 360 frames are better than none.
     with_actions = frames["actions"].group_by(MATCH_KEY).agg(earliest=pl.min("part"))
     repeated = revisions.join(with_actions, on=MATCH_KEY).filter(pl.col("part") != pl.col("earliest"))
-    return _without(frames, revisions) | _without({"actions": frames["actions"]}, repeated)
+    kept = _without({"actions": frames["actions"]}, repeated) | {"three_sixty": frames["three_sixty"]}
+    return _without(frames, revisions) | kept
 
 
 def numbering(changes: pl.DataFrame, source: str | None = None) -> list[Notice]:

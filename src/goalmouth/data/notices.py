@@ -36,6 +36,8 @@ _TEMPLATES: dict[Category, dict[str, str]] = {
         "missing_lists": "{count:,} of {listed} seasons have no match list",
         "missing_companions": "no list of {lists} lies beside it, so some facts are unknown",
         "no_nicknames": "could not read {names}, so some players may go by their legal names",
+        "broken_three_sixty": "could not read {names}, so the 360 frames there are left out",
+        "no_three_sixty": "there are no 360 frames for {count:match|matches}: {ids}",
         "unplaced_rows": "no position in {rows}",
         "unknown_code": "found an unknown {column} id ({ids}) on {count:shot}, which is read as not known",
         "unknown_label": "{column} is unknown in {count:row}, where '{header}' says {labels}. {advice}",

@@ -14,7 +14,7 @@ FORMAT_VERSION = 1
 VERSION_KEY, SHOTS_KEY = "goalmouth.format_version", "goalmouth.shots"
 ATTACHED = {name: columns for name, columns in schema.FRAMES.items() if name != "shots"}
 # Arrow refuses a file with over 100 MB in one value, so a larger frame is attached in pieces.
-_PIECE_ROWS = 500_000
+_PIECE_ROWS = 200_000
 
 FIRST_COLUMNS = (
     *("match_id", "shot_id", "team", "player", "period", "minute", "x", "y", "body_part", "shot_type"),

@@ -212,6 +212,15 @@ ACTIONS: Columns = {
     "cut_back": FLAG,
 }
 
+# StatsBomb's 360 frames, seen from the side of the action's team. Players off camera are unknown, not absent.
+PLACE = {"x": pl.Float32(), "y": pl.Float32()}
+THREE_SIXTY: Columns = {
+    **dict.fromkeys(("provider", "match_id", "event_id"), TEXT),
+    "moment": pl.Enum(["start", "end"]),  # "end" is where a pass was received, or was meant to be
+    "players": pl.List(pl.Struct(PLACE | dict.fromkeys(("teammate", "keeper", "actor"), FLAG))),
+    "visible_area": pl.List(pl.Struct(PLACE)),
+}
+
 # The frames of a `Dataset`. Caching, joining, filtering and saving all work from this list.
 FRAMES = {
     "shots": SHOTS,
@@ -219,6 +228,7 @@ FRAMES = {
     "appearances": APPEARANCES,
     "shoot_outs": SHOTS,
     "actions": ACTIONS,
+    "three_sixty": THREE_SIXTY,
 }
 
 MATCH_KEY = ["provider", "match_id"]

@@ -18,7 +18,7 @@ from goalmouth.readers import archives
 from goalmouth.readers.decoding import skippable
 from goalmouth.readers.kloppy import files as kloppy
 from goalmouth.readers.options import ReadOptions
-from goalmouth.readers.statsbomb import clone, nicknames
+from goalmouth.readers.statsbomb import clone
 from goalmouth.readers.tables.frames import library_of
 from goalmouth.readers.tables.loading import LOADERS
 from goalmouth.readers.wyscout import files as wyscout
@@ -214,7 +214,7 @@ def _file_jobs(
     jobs = []
     if statsbomb:
         lists = [file for root in clone.roots_of(statsbomb) for file in clone.lists_of(root)]
-        lists += nicknames.beside(statsbomb)
+        lists += [file for part in clone.beside(statsbomb, options) for file in part]
         jobs.append(Job("statsbomb", partial(clone.read_loose, statsbomb, options), [*statsbomb, *lists]))
     others = [
         path for path in _unused(heads, jobs) if not (statsbomb and clone.is_other_part(path, heads[path]))

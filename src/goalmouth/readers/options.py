@@ -36,6 +36,7 @@ class ReadKeywords(TypedDict, total=False):
     season: Wanted
     match: Wanted
     actions: bool
+    three_sixty: bool
     pitch: str | None
     columns: Mapping[str, str] | None
     labels: Mapping[str, Mapping[str, str]] | None
@@ -61,6 +62,7 @@ class ReadOptions:
     commit: str | None = None
     base_url: str | None = None
     actions: bool = False
+    three_sixty: bool = False
     keep: tuple[str, ...] = ()
     # A frame that is scored row by row keeps its repeated rows.
     keep_repeats: bool = False
@@ -73,6 +75,8 @@ class ReadOptions:
         stated: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
         for name in {"competition", "season", "match", "keep"} & set(stated):
             stated[name] = tuple(map(str, as_list(stated[name])))
+        if stated.get("three_sixty"):
+            stated["actions"] = True
         columns = stated.pop("columns", {}).items()
         return cls(
             **stated, columns={name: "" if header is None else str(header) for name, header in columns}

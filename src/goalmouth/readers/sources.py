@@ -23,6 +23,7 @@ def read(
     season: Wanted = None,
     match: Wanted = None,
     actions: bool = False,
+    three_sixty: bool = False,
     pitch: str | None = None,
     columns: Mapping[str, str] | None = None,
     labels: Mapping[str, Mapping[str, str]] | None = None,
@@ -43,6 +44,7 @@ def read(
         season: Keep these seasons, by id or name.
         match: Keep these matches, by id.
         actions: Also keep every on-ball action, as ``actions``, from the sources that list them.
+        three_sixty: Also keep the actions and StatsBomb's 360 frames of them, as ``three_sixty``.
         pitch: A table's coordinate system, such as ``"opta"``, or its size, such as ``"110x70"``.
             Without it, the system is the provider's or is found from the shots.
         columns: For a table, the header that holds each of our columns: ``{"x": "shot_x"}``.
@@ -67,7 +69,7 @@ def read(
     """
     given = ReadKeywords(competition=competition, season=season, match=match, actions=actions, pitch=pitch)
     given |= ReadKeywords(columns=columns, labels=labels, keep=keep, skip_broken=skip_broken)
-    given |= ReadKeywords(refresh=refresh, commit=commit, base_url=base_url)
+    given |= ReadKeywords(refresh=refresh, commit=commit, base_url=base_url, three_sixty=three_sixty)
     return read_with([*_listed(source), *more], ReadOptions.of(given))
 
 
@@ -89,6 +91,9 @@ def read_with(sources: list[object], options: ReadOptions) -> Dataset:
     if options.actions:
         with_actions = data.actions.select(MATCH_KEY).unique()
         log += notice("no_actions", data.shots.select(MATCH_KEY).join(with_actions, MATCH_KEY, "anti").height)
+    if options.three_sixty:
+        bare = data.matches.join(data.three_sixty, MATCH_KEY, "anti", maintain_order="left")["match_id"]
+        log += notice("no_three_sixty", len(bare), ids=names.listing(bare))
     return data.noting(log)
 
 

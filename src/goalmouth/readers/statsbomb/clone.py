@@ -17,7 +17,7 @@ from goalmouth.data.deduplicate import combine
 from goalmouth.data.notices import Notice, notice
 from goalmouth.errors import DataError, ReadError
 from goalmouth.readers.options import ReadOptions
-from goalmouth.readers.statsbomb import index, nicknames
+from goalmouth.readers.statsbomb import index, three_sixty
 from goalmouth.readers.statsbomb.extract import match_id_of
 from goalmouth.readers.statsbomb.reader import read_events
 
@@ -54,8 +54,22 @@ def files_of(root: Path, options: ReadOptions) -> list[str]:
         with suppress(ReadError):
             wanted = index.match_ids(asked)
     events = by_match(root / "events")
-    files = (events, by_match(root / "lineups"))
+    files = (events, *(by_match(root / part) for part in _parts(options)))
     return [*lists_of(root), *(each[key] for each in files for key in wanted or events if key in each)]
+
+
+def _parts(options: ReadOptions) -> list[str]:
+    return ["lineups", *[three_sixty.FOLDER] * options.three_sixty]
+
+
+def beside(events: Sequence[Path], options: ReadOptions) -> list[list[str]]:
+    """The line-ups of some events files, as a clone lays them out, then their 360 files if wanted."""
+    places = [os.path.split(os.path.abspath(path)) for path in events]  # noqa: PTH100
+    stems = [(folder.removesuffix("events"), name) for folder, name in places if folder.endswith("events")]
+    return [
+        list(filter(os.path.isfile, (f"{root}{part}{os.sep}{name}" for root, name in stems)))
+        for part in _parts(options)
+    ]
 
 
 def roots_of(paths: Sequence[Path]) -> list[Path]:
@@ -78,7 +92,7 @@ def events_files(heads: Mapping[Path, bytes]) -> list[Path]:
 
 def is_other_part(path: Path, head: bytes) -> bool:
     """Whether a file that is not known as an events file is some other part of StatsBomb's data."""
-    return path.parent.name in ("lineups", "three-sixty") or bool(
+    return path.parent.name in ("lineups", three_sixty.FOLDER) or bool(
         path.suffix == ".json" and _OTHER_PART.search(head)
     )
 
@@ -120,7 +134,7 @@ def read_clone(root: Path, options: ReadOptions, *, alone: bool = True) -> Datas
     log = [] if options.match else missing_files(len(present), len(listed))
     orphans = sorted(files.keys() - set(listed)) if unfiltered else []
     log += notice("unlisted_files", len(orphans), ids=names.listing(orphans))
-    return read_events(present, nicknames.beside(present), fixtures, options).noting(log)
+    return read_events(present, fixtures, options, *beside(present, options)).noting(log)
 
 
 def read_loose(paths: Sequence[Path], options: ReadOptions) -> Dataset:
@@ -133,4 +147,4 @@ def read_loose(paths: Sequence[Path], options: ReadOptions) -> Dataset:
         by_name[match_id_of(path)].append(path)
     rounds = ([path for path in each if path] for each in zip_longest(*by_name.values()))
     options = replace(options, skip_broken=options.skip_broken and len(paths) > 1)
-    return combine([read_events(each, nicknames.beside(each), fixtures, options) for each in rounds])
+    return combine([read_events(each, fixtures, options, *beside(each, options)) for each in rounds])

@@ -14,7 +14,7 @@ from goalmouth.data.notices import Notice, notice
 from goalmouth.errors import DataError, ReadError
 from goalmouth.files import StrPath, keep_sources
 from goalmouth.readers.options import ReadOptions
-from goalmouth.readers.statsbomb import clone, index, nicknames
+from goalmouth.readers.statsbomb import clone, index, nicknames, three_sixty
 from goalmouth.readers.statsbomb.extract import extract_bytes
 from goalmouth.readers.statsbomb.index import CATALOGUE, Fixture, Season
 from goalmouth.readers.statsbomb.mirror import Mirror
@@ -40,15 +40,16 @@ class Download:
     lists: list[Path]
     events: list[Path]
     line_ups: list[Path]
+    three_sixty: list[Path]
     log: list[Notice]
 
     @property
     def files(self) -> list[Path]:
-        return [self.catalogue, *self.lists, *self.events, *self.line_ups]
+        return [self.catalogue, *self.lists, *self.events, *self.line_ups, *self.three_sixty]
 
     def read(self, options: ReadOptions) -> Dataset:
         fixtures = index.fixtures_of(self.lists, self.catalogue)
-        return read_events(self.events, self.line_ups, fixtures, options)
+        return read_events(self.events, fixtures, options, self.line_ups, self.three_sixty)
 
 
 def competitions(
@@ -109,10 +110,13 @@ def download(source: str, options: ReadOptions, cleanup: ExitStack, *, alone: bo
         raise ReadError(f"{source}: {mirror.shown} has no events file for the matches asked for.")
     wanted = [f"lineups/{path.name}" for path in events.values()]
     line_ups, failed = mirror.optional_files(wanted, nicknames.fault, refresh=options.refresh)
+    wanted = [f"{three_sixty.FOLDER}/{path.name}" for path in events.values() if options.three_sixty]
+    frames, broken = mirror.optional_files(wanted, three_sixty.fault, refresh=options.refresh)
     log = mirror.log + clone.missing_files(len(events), len(listed))
     log += notice("missing_lists", len(places) - len(lists), listed=len(places))
     log += notice("no_nicknames", len(failed), names=names.listing(failed))
-    return Download(catalogue, lists, list(events.values()), line_ups, log)
+    log += notice("broken_three_sixty", len(broken), names=names.listing(broken))
+    return Download(catalogue, lists, list(events.values()), line_ups, frames, log)
 
 
 def _catalogue(mirror: Mirror, refresh: bool) -> Path:

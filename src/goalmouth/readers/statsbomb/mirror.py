@@ -140,7 +140,7 @@ class Mirror:
             else:
                 if reply.status_code == 404:
                     # Remembering that a match has no file lets its season be read offline.
-                    if name.startswith(("events/", "lineups/")):
+                    if name.startswith(("events/", "lineups/", "three-sixty/")):
                         self._save(f"{name}.absent", b"")
                     return None
                 if reply.status_code != 200:

@@ -1,7 +1,6 @@
 """The names that players go by, which only StatsBomb's line-ups files have. Events give the legal name."""
 
 import codecs
-import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -38,13 +37,6 @@ def fault(text: bytes) -> str | None:
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
         return f"is not a StatsBomb line-ups file ({error})"
     return None
-
-
-def beside(events: Iterable[Path]) -> list[str]:
-    """The line-ups files that there are for some events files, as a clone lays them out."""
-    places = [os.path.split(os.path.abspath(path)) for path in events]  # noqa: PTH100
-    wanted = (f"{folder[:-6]}lineups{os.sep}{name}" for folder, name in places if folder.endswith("events"))
-    return list(filter(os.path.isfile, wanted))
 
 
 def read_nicknames(paths: Iterable[StrPath]) -> tuple[dict[int, str], list[Notice]]:

@@ -20,6 +20,7 @@ from goalmouth.readers.statsbomb import vocabulary as sb
 from goalmouth.readers.statsbomb.extract import FIELDS, Extract
 from goalmouth.readers.statsbomb.mapping import actions_of, changes_of, decode
 from goalmouth.readers.statsbomb.nicknames import read_nicknames
+from goalmouth.readers.statsbomb.three_sixty import with_frames
 from goalmouth.readers.statsbomb.workers import extract_all
 
 _SHOT_CODES = {"outcome": sb.OUTCOMES, "subtype": sb.SHOT_TYPES, "body_part": sb.BODY_PARTS}
@@ -28,14 +29,19 @@ _SIDES = ("home_id", "home", "away_id", "away")
 
 
 def read_events(
-    paths: Sequence[Path], line_ups: Sequence[StrPath], fixtures: pl.DataFrame, options: ReadOptions
+    paths: Sequence[Path],
+    fixtures: pl.DataFrame,
+    options: ReadOptions,
+    line_ups: Sequence[StrPath],
+    three_sixty: Sequence[StrPath] = (),
 ) -> Dataset:
     """Read files with different match ids. ``fixtures`` holds whatever a match list says about them."""
     batches = (paths[first : first + BATCH_MATCHES] for first in range(0, max(len(paths), 1), BATCH_MATCHES))
     decoded = (dict(zip(batch, extract_all(batch, options.actions), strict=True)) for batch in batches)
     nicknames, log = read_nicknames(line_ups)
     alone = len(paths) == 1 and not options.skip_broken
-    return from_extracts(decoded, nicknames, fixtures, options, alone=alone).noting(log)
+    data = from_extracts(decoded, nicknames, fixtures, options, alone=alone).noting(log)
+    return with_frames(data, paths, three_sixty) if three_sixty else data
 
 
 def from_extracts(

@@ -55,7 +55,11 @@ def read_saved(table: Table, reading: Reading) -> Reading:
         attached.get("appearances"),
         attached.get("actions"),
     )
-    reading.data = replace(data, shoot_outs=attached.get("shoot_outs", data.shoot_outs))
+    reading.data = replace(
+        data,
+        shoot_outs=attached.get("shoot_outs", data.shoot_outs),
+        three_sixty=attached.get("three_sixty", data.three_sixty),
+    )
     if known(rows, "xg") and not rows["xg"].has_nulls():
         in_play = rows.filter(
             optional(rows, "period").ne_missing(schema.SHOOT_OUT_PERIOD) | pl.col("x").is_null()
