@@ -31,6 +31,7 @@ CHOICES = [
 ONE_MATCH = [
     "scorelines",
     "scoreline_grid",
+    "plot.match_card",
     "plot.match_map",
     "plot.scorelines",
     "plot.timeline",

@@ -27,6 +27,7 @@ from goalmouth.models.adaptation import recalibrate as recalibrate
 from goalmouth.models.loading import load_model as load_model
 from goalmouth.models.model import Model as Model
 from goalmouth.models.training import train as train
+from goalmouth.plots.theme import Theme as Theme
 from goalmouth.readers.sources import read as read
 from goalmouth.readers.statsbomb.download import competitions as competitions
 from goalmouth.report.page import write_report as write_report

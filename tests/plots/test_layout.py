@@ -15,7 +15,7 @@ import goalmouth as gm
 from goalmouth.cli.charts import CHARTS, MODEL_CHARTS
 from goalmouth.plots.layout import narrow
 
-OF_A_MATCH = ("match_map", "timeline", "scorelines")
+OF_A_MATCH = ("match_card", "match_map", "timeline", "scorelines")
 OF_A_TEAM = ("zones", "zones_conceded", "form")
 OF_A_MODEL = ("angle_sweep", "distance_sweep", "surface")
 EVERY = [name for name in gm.plot.__all__ if name != "save"]
@@ -32,7 +32,7 @@ def draw(name, data, **options):
 
 def text_boxes(ax):
     """Each piece of text that is drawn, with its box."""
-    texts = [*ax.texts, *(ax.get_legend().get_texts() if ax.get_legend() else [])]
+    texts = [ax.title, *ax.texts, *(ax.get_legend().get_texts() if ax.get_legend() else [])]
     ax.figure.draw_without_rendering()
     for axis in (ax.xaxis, ax.yaxis) if ax.axison else ():
         low, high = sorted(axis.get_view_interval())

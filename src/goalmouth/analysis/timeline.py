@@ -51,6 +51,10 @@ class Timeline:
     def length(self) -> float:
         return self.periods[-1].elapsed(self.periods[-1].end)
 
+    @property
+    def has_stoppage(self) -> bool:
+        return any(period.end > period.regular_end for period in self.periods)
+
 
 def minute_label() -> pl.Expr:
     """The minute as football writes it: 61:20 is "62", and 46:10 in the first half is "45+2"."""

@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from goalmouth.cli.options import ChosenModel, Seed, SourceOptions, expand_options, output_option
 from goalmouth.cli.printing import notify, with_notes
+from goalmouth.cli.theme import ThemeOptions
 from goalmouth.cli.verdicts import TieBreak
 from goalmouth.errors import GoalmouthError
 from goalmouth.files import check_replaceable
@@ -22,6 +23,7 @@ CHARTS: dict[str, tuple["Side", tuple[str, ...]]] = {
     "shot-map": ("for", ()),
     "freeze-frame": ("for", ("shot",)),
     "goal-mouth": ("against", ()),
+    "match-card": ("both", ()),
     "match-map": ("both", ()),
     "timeline": ("both", ()),
     "scorelines": ("both", ()),
@@ -45,6 +47,7 @@ _NAMES = ", ".join([*CHARTS, *MODEL_CHARTS])
 @expand_options
 def plot(
     source: SourceOptions,
+    look: ThemeOptions,
     name: Annotated[str, Argument(metavar="NAME", help=f"One of {_NAMES}.")],
     output: Annotated[Path | None, output_option("A .png or .svg file; NAME.png if left out.")] = None,
     shot: Annotated[str | None, Option(metavar="ID", help="For freeze-frame: the shot's id.")] = None,
@@ -69,7 +72,7 @@ def plot(
     if output is None:
         output = Path(f"{name}.png")
         check_replaceable(output, saving.is_chart)
-    kind = saving.image_format(output)
+    kind, theme = saving.image_format(output), look.build()
     options: dict[str, Any]
     if name in CHARTS:
         side, takes = CHARTS[name]
@@ -78,6 +81,7 @@ def plot(
         options = {option: given[option] for option in takes}
         unfiltered: dict[str, Any] = {option: None for option in takes if hasattr(source, option)}
         options["data"] = replace(source, **unfiltered).scored(model, side)
+        theme = look.with_team_colours(theme, options["data"])
     elif source.sources:
         raise GoalmouthError(f"{name} shows a model, so it takes no source. Choose the model with --model.")
     else:
@@ -85,13 +89,14 @@ def plot(
         if name == "surface" and source.body_part:
             options["body_part"] = source.body_part[-1]
     with with_notes(), saving.file_output(kind):
-        plots.save(getattr(plots, name.replace("-", "_"))(**options), output)
+        plots.save(getattr(plots, name.replace("-", "_"))(**options, theme=theme), output)
     notify(f"Wrote {output}.")
 
 
 @expand_options
 def report(
     source: SourceOptions,
+    look: ThemeOptions,
     output: Annotated[Path | None, output_option("An .html file; report.html if left out.")] = None,
     seed: Seed = 0,
     tie_break: TieBreak = None,
@@ -107,8 +112,18 @@ def report(
         output = Path("report.html")
         check_replaceable(output, is_report)
     check_extension(output)
+    theme = look.build()
     # The report applies these filters itself, as it sets a team or player against everyone else.
     everyone = replace(source, team=None, player=None).in_league(model)
+    theme = look.with_team_colours(theme, everyone)
     with with_notes():
-        write_report(everyone, output, team=source.team, player=source.player, seed=seed, tie_break=tie_break)
+        write_report(
+            everyone,
+            output,
+            team=source.team,
+            player=source.player,
+            seed=seed,
+            tie_break=tie_break,
+            theme=theme,
+        )
     notify(f"Wrote {output}.")

@@ -146,7 +146,7 @@ class SourceOptions:
 
     @property
     def headers(self) -> dict[str, str]:
-        return _parse_pairs("--column", self.column, "x=shot_x")
+        return parse_pairs("--column", self.column, "x=shot_x")
 
     @property
     def keywords(self) -> "ReadKeywords":
@@ -154,7 +154,7 @@ class SourceOptions:
         if not self.sources:
             raise GoalmouthError("Name a source: a file, a folder, a glob or statsbomb:COMPETITION/SEASON.")
         labels: dict[str, dict[str, str]] = {}
-        for key, meaning in _parse_pairs("--label", self.label, "outcome:But=goal").items():
+        for key, meaning in parse_pairs("--label", self.label, "outcome:But=goal").items():
             column, _, label = key.partition(":")
             labels.setdefault(column, {})[label] = meaning
         return {
@@ -234,7 +234,7 @@ def expand_options(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-def _parse_pairs(option: str, given: Repeated, example: str) -> dict[str, str]:
+def parse_pairs(option: str, given: Repeated, example: str) -> dict[str, str]:
     pairs = [text.partition("=") for text in given or []]
     for left, equals, _ in pairs:
         if not equals:

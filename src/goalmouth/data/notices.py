@@ -1,6 +1,6 @@
 """What was done to a dataset, kept as records, and the one place where they are put into words."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, SupportsInt
@@ -174,6 +174,15 @@ def notice(kind: str, count: SupportsInt = 1, source: object = None, **details: 
     return [Notice(kind, int(count), None if source is None else str(source), quoted)] if int(count) else []
 
 
+def set_aside(log: Iterable[Notice]) -> list[Notice]:
+    """One notice for each kind of row that was set aside, with the count over all sources."""
+    counts: Counter[str] = Counter()
+    for each in log:
+        if each.category == "set_aside":
+            counts[each.kind] += each.count
+    return [Notice(kind, count) for kind, count in counts.items()]
+
+
 def sentences(log: Iterable[Notice]) -> tuple[str, ...]:
     """The notices in words, but for filters and details.
 
@@ -184,16 +193,16 @@ def sentences(log: Iterable[Notice]) -> tuple[str, ...]:
     for each in notices:
         if each.source and each.category not in ("summary", "set_aside"):
             sources[each.kind, each.details.get("column")].append(each)
-    lines: list[tuple[Notice, dict[str, int]]] = []
-    aside: dict[str, int] = {}
+    lines: list[tuple[Notice, list[Notice]]] = []
+    aside: list[Notice] = []
     for each in notices:
         alike = sources.get((each.kind, each.details.get("column")), []) if each.source else []
         if each.category == "set_aside":
-            aside[each.kind] = aside.get(each.kind, 0) + each.count
+            aside.append(each)
         elif each.category == "summary":
-            lines.append((each, aside := {}))
+            lines.append((each, aside := []))
         elif len(alike) < 2 or each is alike[0]:
-            lines.append((_merged(alike) if len(alike) > 1 else each, {}))
+            lines.append((_merged(alike) if len(alike) > 1 else each, []))
     return tuple(dict.fromkeys(_sentence(*line) for line in lines))
 
 
@@ -208,9 +217,9 @@ def _merged(alike: list[Notice]) -> Notice:
     return Notice(first.kind, count, first.source if files == 1 else f"{files} files", details)
 
 
-def _sentence(head: Notice, aside: dict[str, int]) -> str:
+def _sentence(head: Notice, aside: list[Notice]) -> str:
     text = str(head).removesuffix(".")
     if aside:
-        *first, last = (str(Notice(kind, count)) for kind, count in aside.items())
+        *first, last = map(str, set_aside(aside))
         text += f"; set aside {', '.join(first)}{' and ' * bool(first)}{last}"
     return f"{head.source}: {text}." if head.source else f"{text[0].upper()}{text[1:]}."

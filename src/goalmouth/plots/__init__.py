@@ -1,6 +1,7 @@
-"""Charts. Each takes a source of shots, or a model, and an optional ``ax``, and returns matplotlib axes."""
+"""Charts. Each takes a source of shots, or a model, an optional ``theme`` and ``ax``, and returns axes."""
 
 from goalmouth.plots.accuracy import against_provider, calibration, distributions
+from goalmouth.plots.card import match_card
 from goalmouth.plots.finishers import chances, funnel, goal_distribution, ranking
 from goalmouth.plots.frames import freeze_frame
 from goalmouth.plots.match import scorelines, timeline
@@ -22,6 +23,7 @@ __all__ = [
     "funnel",
     "goal_distribution",
     "goal_mouth",
+    "match_card",
     "match_map",
     "positions",
     "ranking",

@@ -4,69 +4,69 @@ import numpy as np
 import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from goalmouth.analysis import inputs
 from goalmouth.analysis.distribution import funnel_limits
 from goalmouth.analysis.finishing import check_grouping, finishing
 from goalmouth.analysis.verdicts import TAIL, Tally, Verdicts, distributions
 from goalmouth.data.dataset import Dataset, Wanted
-from goalmouth.data.names import counted
 from goalmouth.errors import DataError
-from goalmouth.plots import scope, wording
+from goalmouth.plots import scope, wording, words
+from goalmouth.plots.caption import caption
 from goalmouth.plots.heatmap import rows_height
 from goalmouth.plots.labels import label_points
-from goalmouth.plots.layout import caption, is_narrow, short_label, styled_axes
-from goalmouth.plots.theme import (
-    BACKGROUND,
-    BLUE,
-    GREY,
-    LIGHT_GREY,
-    MAX_VECTOR_MARKS,
-    MUTED,
-    ORANGE,
-    SMALL_FONT,
-    TEXT_COLOUR,
-    legend_marker,
-    themed,
-)
+from goalmouth.plots.layout import Percentages, is_narrow, short_label, styled_axes
+from goalmouth.plots.style import MAX_VECTOR_MARKS, chart, current_style, legend_marker
+from goalmouth.plots.theme import ThemeLike
+from goalmouth.plots.words import number, say, term
 from goalmouth.readers.options import Source
 
 _MAX_RANKED, _MAX_LABELS = 18, 5
 
 
-@themed()
-def chances(data: Source, *, ax: Axes | None = None) -> Axes:
+@chart
+def chances(data: Source, *, theme: ThemeLike = None, ax: Axes | None = None) -> Axes:
     """A histogram of the shots' xG, with the goals picked out.
 
     Args:
         data: Anything that `goalmouth.read` takes. Shots with no ``xg`` get the one that ``auto`` picks.
+        theme: A `Theme`, or the path of a theme file.
         ax: The axes to draw on. Without them, a new figure is made.
     """
+    style = current_style()
     data = inputs.scored(data)
     goal, xg = data.shots["is_goal"].fill_null(False).to_numpy(), data.shots["xg"].to_numpy()
     ax = styled_axes(ax)
     bins = np.linspace(0, 1, 21).tolist()
-    ax.hist([xg[goal], xg[~goal]], bins, stacked=True, color=[ORANGE, BLUE], rwidth=0.9)
-    ax.set(xlim=(0, 1), xlabel="xG of the shot", ylabel="Shots")
+    goals = style.team(wording.single_name(data.shots, "team"), style.second)
+    others = style.apart_from(goals, style.first)
+    ax.hist([xg[goal], xg[~goal]], bins, stacked=True, color=[goals, others], rwidth=0.9)
+    ax.set(xlim=(0, 1), xlabel=say("chances.x"), ylabel=say("chances.y"))
     ax.yaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     legend = (
-        [Patch(color=ORANGE, label="Goals"), Patch(color=BLUE, label="Other shots")] if goal.any() else []
+        [Patch(color=goals, label=say("legend.goals")), Patch(color=others, label=say("legend.other_shots"))]
+        if goal.any()
+        else []
     )
     subtitle = wording.sentences(
-        wording.totals_phrase(data.shots), f"The median shot was worth {np.median(xg):.2f}"
+        wording.totals_phrase(data.shots), say("chances.median", xg=float(np.median(xg)))
     )
-    return caption(ax, f"{scope.subject(data)}: the chances", subtitle, scope.source_line(data), legend)
+    return caption(
+        ax, say("chances.title", name=scope.subject(data)), subtitle, scope.source_line(data), legend
+    )
 
 
-@themed()
-def goal_distribution(data: Source, *, ax: Axes | None = None) -> Axes:
+@chart
+def goal_distribution(data: Source, *, theme: ThemeLike = None, ax: Axes | None = None) -> Axes:
     """The goals that an average finisher would score from these shots, with the observed tail marked.
 
     Args:
         data: Anything that `goalmouth.read` takes. Shots with no ``xg`` get the one that ``auto`` picks.
+        theme: A `Theme`, or the path of a theme file.
         ax: The axes to draw on. Without them, a new figure is made.
     """
+    style = current_style()
     data = inputs.with_league(data)
     tally = Tally.of(data)
     expected, scored = tally.as_given, tally.goals
@@ -76,45 +76,52 @@ def goal_distribution(data: Source, *, ax: Axes | None = None) -> Axes:
     tail = goals >= scored if ahead else goals <= scored
     heights = expected.probabilities[goals]
     ax = styled_axes(ax)
-    for part, colour in ((~tail, GREY), (tail, ORANGE)):
+    marked = style.team(wording.single_name(data.shots, "team"), style.second)
+    for part, colour in ((~tail, style.grey), (tail, marked)):
         if len(goals) <= 80:
             ax.bar(goals[part], heights[part], 0.86, color=colour)
         else:
             ax.fill_between(goals, heights * part, step="mid", color=colour, linewidth=0)
     top = heights.max() * 1.16
-    ax.vlines(scored, 0, top * 0.91, color=ORANGE, linewidth=1.2, linestyle=":")
+    ax.vlines(scored, 0, top * 0.91, color=marked, linewidth=1.2, linestyle=":")
     share = (scored - goals[0] + 0.5) / len(goals)
     align = "left" if share < 0.1 else "right" if share > 0.9 else "center"
     ax.text(
         scored,
         top * 0.94,
-        f"Scored {scored:,}",
-        color=ORANGE,
+        say("goal_distribution.scored", goals=scored),
+        color=style.legible(marked, 3),
         weight="bold",
         ha=align,
-        backgroundcolor=BACKGROUND,
+        backgroundcolor=style.background,
     )
-    ax.set(ylim=(0, top), xlim=(goals[0] - 0.6, goals[-1] + 0.6), xlabel="Goals from the same shots")
+    ax.set(ylim=(0, top), xlim=(goals[0] - 0.6, goals[-1] + 0.6), xlabel=say("goal_distribution.x"))
     ax.xaxis.set_major_locator(MaxNLocator(8 if goals[-1] < 100 else 5, integer=True, steps=[1, 2, 5, 10]))
     ax.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
-    ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0 if top > 0.06 else 1))
-    outcome = f"{scored:,} or more" if ahead else f"{scored:,} or fewer" if scored else "none"
+    ax.yaxis.set_major_formatter(Percentages(0 if top > 0.06 else 1))
+    outcome = say(
+        f"goal_distribution.{'or_more' if ahead else 'or_fewer' if scored else 'none'}", goals=scored
+    )
     as_given, at_level = tally.tails(upper=ahead)
-    verdict = f"By the xG, the chance of {outcome} is {wording.percent(as_given)}"
+    verdict = say("goal_distribution.chance", outcome=outcome, chance=wording.percent(as_given))
     if wording.percent(at_level) != wording.percent(as_given):
-        verdict += f", and at the league's level it is {wording.percent(at_level)}"
+        verdict = say("goal_distribution.at_level", verdict=verdict, chance=wording.percent(at_level))
     subtitle = wording.sentences(wording.totals_phrase(tally.shots), verdict)
-    return caption(ax, f"{scope.subject(data)}: luck or skill?", subtitle, scope.source_line(data))
+    return caption(
+        ax, say("goal_distribution.title", name=scope.subject(data)), subtitle, scope.source_line(data)
+    )
 
 
-@themed()
-def ranking(data: Source, *, ax: Axes | None = None) -> Axes:
+@chart
+def ranking(data: Source, *, theme: ThemeLike = None, ax: Axes | None = None) -> Axes:
     """The top scorers, ranked by the chance that an average player would score as many from their shots.
 
     Args:
         data: Anything that `goalmouth.read` takes. Shots with no ``xg`` get the one that ``auto`` picks.
+        theme: A `Theme`, or the path of a theme file.
         ax: The axes to draw on. Without them, a new figure is made.
     """
+    style = current_style()
     data = inputs.with_league(data)
     scorers = finishing(data, min_goals=1, sort="goals").drop_nulls("id")
     if scorers.height < 2:
@@ -127,36 +134,55 @@ def ranking(data: Source, *, ax: Axes | None = None) -> Axes:
     ax = styled_axes(ax, height=rows_height(names) + 10, grid="x")
     rows, tails, edge = np.arange(shown.height), shown["league_p_at_least"], 2.25 if is_narrow() else 1.6
     bars = ax.barh(
-        rows, tails, 0.68, color=np.where(shown["goals"] > shown["league_xg"], ORANGE, GREY).tolist()
+        rows,
+        tails,
+        0.68,
+        color=np.where(shown["goals"] > shown["league_xg"], style.second, style.grey).tolist(),
     )
-    ax.bar_label(bars, list(map(wording.percent, tails)), padding=4, size=SMALL_FONT)
-    ax.set_yticks(rows, names, color=TEXT_COLOUR, size=SMALL_FONT, linespacing=1)
-    for row, (goals, xg) in enumerate(shown.select("goals", "xg").iter_rows()):
-        ax.text(edge, row, f"{goals} from {xg:.1f} xG", ha="right", va="center", size=SMALL_FONT, color=MUTED)
+    ax.bar_label(bars, list(map(wording.percent, tails)), padding=4, size=style.small_font)
+    ax.set_yticks(rows, names, color=style.text, size=style.small_font, linespacing=1)
+    for row, (goals, xg) in enumerate(shown.select("goals", "league_xg").iter_rows()):
+        tally = say("ranking.tally", goals=goals, xg=number(xg, 1))
+        ax.text(edge, row, tally, ha="right", va="center", size=style.small_font, color=style.muted)
     ax.set(xlim=(0, edge), ylim=(shown.height - 0.4, -0.6))
-    ax.set_xticks([0, 0.5, 1], ["0%", "50%", "100%"])
+    ax.set_xticks([0, 0.5, 1], list(map(wording.percent, [0, 0.5, 1])))
     ax.spines["bottom"].set_bounds(0, 1)
-    average = "the league's average player" if shown["league_level"].count() else "an average player"
-    subtitle = (
-        f"The chance that {average} scores as many from the same shots, for {shown.height} of the top "
-        "scorers. The shorter the bar, the more surprising the tally."
-    )
-    legend = [Patch(color=ORANGE, label="More goals than average"), Patch(color=GREY, label="No more")]
+    at_level = shown["league_level"].count() > 0
+    average = say("ranking.league_average" if at_level else "ranking.average")
+    subtitle = wording.sentences(say("ranking.subtitle", average=average, count=shown.height))
+    legend = [
+        Patch(color=style.second, label=say("ranking.above")),
+        Patch(color=style.grey, label=say("ranking.not_above")),
+    ]
     return caption(
-        ax, "Whose goals are hardest to put down to luck?", subtitle, scope.source_line(data), legend
+        ax,
+        say("ranking.title"),
+        subtitle,
+        scope.source_line(data),
+        legend,
+        warnings=[say("ranking.at_level") * at_level],
     )
 
 
-@themed()
-def funnel(data: Source, player: Wanted = None, team: Wanted = None, *, ax: Axes | None = None) -> Axes:
+@chart
+def funnel(
+    data: Source,
+    player: Wanted = None,
+    team: Wanted = None,
+    *,
+    theme: ThemeLike = None,
+    ax: Axes | None = None,
+) -> Axes:
     """Every player's goals over expected against their xG, with the limits that chance alone gives.
 
     Args:
         data: Anything that `goalmouth.read` takes. Shots with no ``xg`` get the one that ``auto`` picks.
         player: The players to label, in place of the most surprising.
         team: The teams whose players to label.
+        theme: A `Theme`, or the path of a theme file.
         ax: The axes to draw on. Without them, a new figure is made.
     """
+    style = current_style()
     given = inputs.with_league(data)
     # One team's or one player's shots are picked out among everyone's.
     data = given if "condition" in inputs.filtered_by(given) else inputs.peers(given)
@@ -171,40 +197,38 @@ def funnel(data: Source, player: Wanted = None, team: Wanted = None, *, ax: Axes
     ax = styled_axes(ax, height=290)
     totals = np.linspace(0, 1, 120) ** 2 * players["xg"].to_numpy().max(initial=0.1) * 1.08
     bands = []
-    for level, colour in ((0.998, "#F1F4F6"), (1 - 2 * TAIL, LIGHT_GREY)):
+    for level, colour in ((0.998, style.tint(0.05)), (1 - 2 * TAIL, style.faint)):
         limits = funnel_limits(verdicts.shots["league_xg"].to_numpy(), totals, level)
-        name = f"{level * 100:g}% of luck"
+        name = say("funnel.band", share=words.language().percent(level, None))
         bands.append(ax.fill_between(totals, *limits, color=colour, linewidth=0, zorder=0, label=name))
     ax.grid(False)
-    ax.axhline(0, color=MUTED, linewidth=0.8, zorder=1)
+    ax.axhline(0, color=style.muted, linewidth=0.8, zorder=1)
     above, below = pl.col("league_p_at_least") < TAIL, pl.col("league_p_at_most") < TAIL
     for who, colour, marker, size in (
-        (~above & ~below, "#8793A0", "o", 22),
-        (above, ORANGE, "^", 48),
-        (below, BLUE, "v", 48),
+        (~above & ~below, style.tint(0.5), "o", 22),
+        (above, style.second, "^", 48),
+        (below, style.first, "v", 48),
     ):
         some = players.filter(who)
         marks = ax.scatter(some["xg"], some["goe"], size, colour, marker=marker, linewidths=0.4, zorder=3)
-        marks.set(edgecolor=BACKGROUND, clip_on=False, rasterized=some.height > MAX_VECTOR_MARKS)
+        marks.set(edgecolor=style.background, clip_on=False, rasterized=some.height > MAX_VECTOR_MARKS)
     named = _players_to_label(given.filter(team=team, player=player), data, players)
     ordinary = named.filter(~above & ~below)
     ax.scatter(
-        ordinary["xg"], ordinary["goe"], 34, TEXT_COLOUR, edgecolors=BACKGROUND, linewidths=0.4, zorder=4
+        ordinary["xg"], ordinary["goe"], 34, style.text, edgecolors=style.background, linewidths=0.4, zorder=4
     )
-    measure = "xG at the league's level" if players["fixed"].any() else "xG"
-    ax.set(xlim=(0, totals[-1]), xlabel=measure, ylabel=f"Goals less {measure}")
+    measure = say("funnel.at_level") if players["fixed"].any() else term("xg")
+    ax.set(xlim=(0, totals[-1]), xlabel=measure, ylabel=say("funnel.y", measure=measure))
     by_chance = distributions(players["league_chances"]).chance_of_tail(TAIL).sum()
     outside = players.filter(above | below).height
-    subtitle = (
-        f"{outside:,} of {counted(players.height, 'player')} fell outside the range that holds 95% of luck. "
-        f"Chance alone would put {by_chance:,.1f} there, on average."
-    )
+    figures = {"share": wording.percent(1 - 2 * TAIL), "expected": number(by_chance, 1)}
+    subtitle = wording.sentences(say("funnel.subtitle", outside=outside, players=players.height, **figures))
     legend = [
-        legend_marker("Well above", ORANGE, marker="^"),
-        legend_marker("Well below", BLUE, marker="v"),
+        legend_marker(say("funnel.above"), style.second, marker="^"),
+        legend_marker(say("funnel.below"), style.first, marker="v"),
         *bands[::-1],
     ]
-    caption(ax, "Who stands out from luck?", subtitle, scope.source_line(data), legend)
+    caption(ax, say("funnel.title"), subtitle, scope.source_line(data), legend)
     labels = [
         (xg, goe, short_label(wording.player_name(name)))
         for xg, goe, name in named.select("xg", "goe", "name").rows()

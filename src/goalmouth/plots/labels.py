@@ -11,7 +11,7 @@ from matplotlib.text import Annotation
 from numpy.typing import ArrayLike, NDArray
 
 from goalmouth.analysis.distribution import Floats
-from goalmouth.plots.theme import MUTED, SMALL_FONT
+from goalmouth.plots.style import current_style
 
 _DISTANCES = (7, 15, 25, 38, 55, 75)  # in points
 _DIAGONALS = [
@@ -48,10 +48,11 @@ def label_points(ax: Axes, named: Sequence[tuple[float, float, str]], avoid: Arr
     If there is no room for all, later names tend to be left out. Call this after `caption`, which settles the
     size of the axes.
     """
+    style = current_style()
     marks = ax.transData.transform(np.asarray(avoid, dtype=float))
     text_boxes = [text.get_window_extent().get_points() for text in ax.texts]
     texts = [
-        ax.annotate(name, (x, y), (0, 0), textcoords="offset points", size=SMALL_FONT, zorder=6)
+        ax.annotate(name, (x, y), (0, 0), textcoords="offset points", size=style.small_font, zorder=6)
         for x, y, name in named
     ]
     candidates = [_candidates(ax, text, marks, text_boxes) for text in texts]
@@ -63,7 +64,7 @@ def label_points(ax: Axes, named: Sequence[tuple[float, float, str]], avoid: Arr
         (across, up), offset = _SIDES[chosen[name]] + 1, _OFFSETS[chosen[name]]
         text.set(position=offset, ha=("right", "center", "left")[across], va=("top", "center", "bottom")[up])
         if _DISTANCE[chosen[name]] > _DISTANCES[0]:
-            line = {"arrowstyle": "-", "color": MUTED, "linewidth": 0.7, "shrinkA": 1, "shrinkB": 4}
+            line = {"arrowstyle": "-", "color": style.muted, "linewidth": 0.7, "shrinkA": 1, "shrinkB": 4}
             ax.annotate("", text.xy, offset, textcoords="offset points", arrowprops=line)
 
 

@@ -4,7 +4,7 @@ from matplotlib.axes import Axes
 
 from goalmouth.data.pitch import CENTRE_Y, PITCH_LENGTH, PITCH_WIDTH
 from goalmouth.plots.layout import styled_axes
-from goalmouth.plots.theme import BACKGROUND, GREY
+from goalmouth.plots.style import current_style
 
 _EDGE = 1.5
 
@@ -30,13 +30,14 @@ def whole_pitch(ax: Axes | None) -> Axes:
 def _draw_pitch(ax: Axes | None, *, vertical: bool) -> Axes:
     from mplsoccer import Pitch, VerticalPitch
 
-    ax = styled_axes(ax, grid="")
+    style = current_style()
+    ax = styled_axes(ax, height=280, grid="")
     (VerticalPitch if vertical else Pitch)(
         pitch_type="custom",
         pitch_length=PITCH_LENGTH,
         pitch_width=PITCH_WIDTH,
-        pitch_color=BACKGROUND,
-        line_color=GREY,
+        pitch_color=style.background,
+        line_color=style.grey,
         linewidth=0.9,
         line_zorder=1.5,
         goal_type="box",

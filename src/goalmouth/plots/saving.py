@@ -5,16 +5,24 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal, cast, get_args
+from typing import Any, Literal, cast, get_args
 
+import matplotlib as mpl
 from matplotlib.axes import Axes
 
 from goalmouth.errors import WriteError
 from goalmouth.files import StrPath, replacing
-from goalmouth.plots.layout import figure_of, offscreen
-from goalmouth.plots.theme import themed
+from goalmouth.plots.layout import FIXED_SIZE, figure_of, offscreen
 
 ImageFormat = Literal["png", "svg"]
+_DPI = 200
+# A matplotlib style must not repaint or crop the picture as it is saved.
+_SAVING: dict[Any, Any] = {
+    "savefig.facecolor": "auto",
+    "savefig.bbox": None,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "goalmouth",
+}
 
 
 def image_format(path: StrPath) -> ImageFormat:
@@ -24,11 +32,13 @@ def image_format(path: StrPath) -> ImageFormat:
     return cast(ImageFormat, kind)
 
 
-@themed()
-def render(ax: Axes, kind: ImageFormat, dpi: int = 200) -> bytes:
+def render(ax: Axes, kind: ImageFormat, dpi: int | None = None) -> bytes:
     """The figure that holds these axes, as PNG or SVG. The same chart always gives the same bytes."""
     buffer, maker = io.BytesIO(), {"Software" if kind == "png" else "Creator": "Goalmouth"}
-    figure_of(ax).savefig(buffer, format=kind, dpi=dpi, metadata={"Date": None} | maker)
+    figure = figure_of(ax)
+    resolution = dpi or (figure.dpi if figure.get_gid() == FIXED_SIZE else _DPI)
+    with mpl.rc_context(_SAVING):
+        figure.savefig(buffer, format=kind, dpi=resolution, metadata={"Date": None} | maker)
     return buffer.getvalue()
 
 
@@ -37,13 +47,14 @@ def is_chart(picture: bytes) -> bool:
     return b"Software\0Goalmouth" in picture[:200]
 
 
-def save(ax: Axes, path: StrPath, *, dpi: int = 200) -> None:
+def save(ax: Axes, path: StrPath, *, dpi: int | None = None) -> None:
     """Write the figure that holds these axes as PNG or SVG, by the extension, whole or not at all.
 
     Args:
         ax: The axes that a chart returned.
         path: Ends in ``.png`` or ``.svg``.
-        dpi: The resolution of a PNG, and of any image inside an SVG.
+        dpi: The resolution of a PNG, and of any image inside an SVG. Without it, a chart with a size in
+            pixels gets that size, and any other gets 200.
     """
     picture = render(ax, image_format(path), dpi)
     with replacing(path) as temporary:

@@ -2,34 +2,24 @@
 
 from goalmouth.analysis.inputs import filtered_by
 from goalmouth.data.dataset import Dataset
-from goalmouth.data.names import counted
-from goalmouth.data.notices import Notice
+from goalmouth.data.notices import Notice, set_aside
 from goalmouth.data.schema import MATCH_KEY
-from goalmouth.plots import wording
+from goalmouth.plots import wording, words
+from goalmouth.plots.words import say, term
 
 _WHOSE = {
-    "player": "Shots by {}",
-    "keeper": "Shots faced by {}",
-    "team": "Shots by {}",
-    "opponent": "Shots against {}",
-    "matches_of": "Matches of {}",
-}
-_KINDS = {
-    "foot": "feet",
-    "head": "headers",
-    "head_or_other": "headers and other body parts",
-    "other": "other body parts",
-    "free_kick": "direct free kicks",
-    "penalty": "penalties",
-    "corner": "direct corners",
-    "kick_off": "kick-offs",
+    "player": "filter.by",
+    "keeper": "filter.faced",
+    "team": "filter.by",
+    "opponent": "filter.against",
+    "matches_of": "filter.matches_of",
 }
 _FIXED = {
-    ("penalties", "False"): "No penalties",
-    ("gender", "male"): "Men's football",
-    ("gender", "female"): "Women's football",
-    ("international", "True"): "National teams",
-    ("international", "False"): "Clubs",
+    ("penalties", "False"): "filter.no_penalties",
+    ("gender", "male"): "filter.male",
+    ("gender", "female"): "filter.female",
+    ("international", "True"): "filter.international",
+    ("international", "False"): "filter.clubs",
 }
 # `matches_phrase` states these.
 _OF_MATCHES = ("competition", "season", "match")
@@ -47,13 +37,14 @@ def chosen(data: Dataset, option: str) -> str | None:
 
 def subject(data: Dataset) -> str:
     """Whose shots these are: as filtered, or else the one player, team or match that the source holds."""
-    for option, phrase in _WHOSE.items():
+    for option, key in _WHOSE.items():
         if name := chosen(data, option):
-            return name if option in ("player", "team") else phrase.format(name)
+            return name if option in ("player", "team") else say(key, name=name)
     source = data.league
     player = wording.player_name(wording.single_name(source.shots, "player"))
-    name = player or wording.single_name(source.shots, "team") or _one_match(source)
-    return name or competition_and_season(data) or "All shots"
+    team = wording.single_name(source.shots, "team")
+    name = player or (team and wording.team_name(team)) or _one_match(source)
+    return name or competition_and_season(data) or say("filter.all")
 
 
 def defence(data: Dataset) -> str | None:
@@ -64,7 +55,8 @@ def defence(data: Dataset) -> str | None:
     if wording.single_name(source, "team"):
         return None
     keeper = wording.player_name(wording.single_name(source, "keeper"))
-    return keeper or wording.single_name(source, "opponent")
+    team = wording.single_name(source, "opponent")
+    return keeper or (team and wording.team_name(team))
 
 
 def competition_and_season(data: Dataset) -> str:
@@ -73,8 +65,8 @@ def competition_and_season(data: Dataset) -> str:
     for kind in ("competition", "season"):
         found = data.shots[kind].drop_nulls().unique()
         if len(found) > 1:
-            return ", ".join([*parts, counted(len(found), kind)])
-        parts += found.to_list()
+            return ", ".join([*parts, say(f"count.{kind}", count=len(found))])
+        parts += map(words.name, found)
     return " ".join(parts)
 
 
@@ -85,7 +77,7 @@ def matches_phrase(data: Dataset) -> str:
     count = (data.league if options & {"player", "keeper"} else data).matches.height
     if options & {"player", "keeper"} and "match" not in options and count > 1:
         return competition_and_season(data)
-    which = _one_match(data) or (counted(count, "match", "matches") if count else None)
+    which = _one_match(data) or (say("count.matches", count=count) if count else None)
     return ", ".join(filter(None, [competition_and_season(data), which]))
 
 
@@ -94,34 +86,37 @@ def filter_phrases(data: Dataset, named: str = "") -> list[str]:
     phrases = [_filter_phrase(data, each) for each in data.filters if _names(each) != named]
     involved = data.league.matches.join(data.matches, on=MATCH_KEY, how="semi")
     if not involved["whole"].fill_null(True).all():
-        phrases.append("The data lacks some of these matches' shots")
+        phrases.append(say("warning.partial_matches"))
     return list(dict.fromkeys(phrase for phrase in phrases if phrase and phrase != named))
 
 
-def source_line(data: Dataset, *, pitch: bool = False) -> str:
-    """The line under a chart: which shots, what is missing from them, whose data and whose xG."""
-    lost: dict[str, int] = {}
-    for each in data.log:
-        if each.category == "set_aside" and each.kind not in _ROUTINE:
-            lost[each.kind] = lost.get(each.kind, 0) + each.count
-    aside = ", ".join(str(Notice(kind, count)) for kind, count in lost.items())
-    doubts = {wording.plain(str(each)): None for each in data.log if pitch and each.kind in _ABOUT_POSITIONS}
+def source_line(data: Dataset, *, pitch: bool = False, matches: bool = True) -> str:
+    """The line under a chart: which shots, what is missing from them, whose data and whose xG.
+
+    ``pitch`` adds any doubts about positions. ``matches`` is off for a chart that names its match elsewhere.
+    """
+    known = words.language().words
+    lost = [each for each in set_aside(data.log) if each.kind not in _ROUTINE]
+    rows = [
+        say(key, count=each.count) if (key := f"set_aside.{each.kind}") in known else str(each)
+        for each in lost
+    ]
+    kinds = {each.kind for each in data.log}
     return wording.sentences(
-        matches_phrase(data),
+        matches_phrase(data) if matches else None,
         *filter_phrases(data),
-        aside and f"Set aside from the source: {aside}",
-        *doubts,
-        f"Data: {data.credit}",
-        f"xG: {wording.model_credit(data.model)}",
+        say("warning.set_aside", rows=", ".join(rows)) if rows else None,
+        *(say(f"warning.{kind}") for kind in _ABOUT_POSITIONS if pitch and kind in kinds),
+        wording.credit(wording.data_credit(data), data.model),
     )
 
 
 def match_doubts(data: Dataset) -> list[str]:
     """What a chart or report of one whole match must say of its score."""
     found = data.league.mismatches().select("home_found", "away_found").rows()
-    doubts = [f"The goals in the data add up to {h}\N{EN DASH}{a}, not the official score" for h, a in found]
+    doubts = [say("warning.score_mismatch", score=wording.score(*goals)) for goals in found]
     if data.matches["own_goals"].has_nulls():
-        doubts.append("Own goals are not in the data")
+        doubts.append(say("warning.no_own_goals"))
     return doubts
 
 
@@ -133,7 +128,8 @@ def _names(applied: Notice) -> str:
 def _one_match(data: Dataset) -> str | None:
     if data.matches.height != 1 or not data.matches["away"][0] or data.shots["match_id"].has_nulls():
         return None
-    return "{} v {}".format(*map(wording.team_name, data.matches.select("home", "away").row(0)))
+    home, away = map(wording.team_name, data.matches.select("home", "away").row(0))
+    return f"{home} {say('match.versus')} {away}"
 
 
 def _filter_phrase(data: Dataset, applied: Notice) -> str | None:
@@ -141,12 +137,15 @@ def _filter_phrase(data: Dataset, applied: Notice) -> str | None:
     if option in _OF_MATCHES or (option == "matches_of" and filtered_by(data) & {"team", "opponent"}):
         return None
     if option in _WHOSE:
-        return _WHOSE[option].format(_names(applied))
+        return say(_WHOSE[option], name=_names(applied))
     if option in ("body_part", "shot_type"):
-        kinds = (_KINDS.get(kind, kind.replace("_", " ")) for kind in values.split(", "))
-        return f"{' and '.join(kinds)} only".capitalize()
+        kinds = [term(kind, "shots") for kind in values.split(", ")]
+        return wording.capitalised(say("filter.only", kinds=wording.joined(kinds)))
     if option == "penalties" and not applied.count and data.shots["shot_type"].is_null().all():
-        return "Penalties are not marked, so none was left out"
+        return say("filter.penalties_unmarked")
     if option == "condition":
-        return "Selected shots only"
-    return _FIXED.get((option, values), str(applied).capitalize())
+        return say("filter.selected")
+    if (option, values) in _FIXED:
+        return say(_FIXED[option, values])
+    kinds = [term(kind) for kind in values.split(", ")]
+    return wording.capitalised(say("filter.other", option=term(option), values=", ".join(kinds)))

@@ -12,6 +12,8 @@ from goalmouth.analysis.notes import collecting, note
 from goalmouth.data.dataset import Wanted
 from goalmouth.errors import WriteError, check_choice
 from goalmouth.files import StrPath, replacing
+from goalmouth.plots.style import default_theme
+from goalmouth.plots.theme import ThemeLike, as_theme
 from goalmouth.plots.wording import model_credit
 from goalmouth.readers.options import Source
 from goalmouth.report import notes
@@ -29,6 +31,7 @@ def write_report(
     match: Wanted = None,
     seed: int = 0,
     tie_break: TieBreak | None = None,
+    theme: ThemeLike = None,
 ) -> None:
     """Write a report that opens offline: on one player, match or team if one is named, or else on everything.
 
@@ -40,6 +43,8 @@ def write_report(
         match: The matches to report on, by id.
         seed: The seed for the replays of a league season.
         tie_break: What separates teams that are level on points, as in `goalmouth.table`.
+        theme: A `Theme` or a theme file, for the charts. Its title and subtitle head the page, and its size
+            is not used. The page's own text stays in English.
 
     Example:
         >>> import goalmouth as gm
@@ -48,9 +53,13 @@ def write_report(
     check_extension(path)
     if tie_break is not None:
         check_choice("tie_break", tie_break, TieBreak)
+    theme = as_theme(theme)
     data = inputs.with_league(data).filter(match=match)
-    with collecting() as found:
+    with collecting() as found, default_theme(theme.replace(title=None, subtitle=None, size=None)):
         report = build_report(data, team, player, seed, tie_break)
+    report.title = theme.title or report.title
+    # The report's own subtitle states its filters, so it stays.
+    report.subtitle = " · ".join(filter(None, [theme.subtitle, report.subtitle]))
     found = notes.largest_of_each(found)
     note(found)
     script, style = ((_TEMPLATES / name).read_text(encoding="utf-8") for name in ("sort.js", "report.css"))
