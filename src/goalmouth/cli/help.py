@@ -16,10 +16,11 @@ Sections = dict[str, list[tuple[str, str]]]
 
 KINDS = "Options for one kind of model"
 OUTPUT = "Output"
+THEME = "Theme (repeat a colour, logo, word or name to give several)"
 FILTERS = "Filters (repeat one to keep several names, ids, parts or types)"
 READING = "Reading"
 DOWNLOADS = "Downloads and cache"
-_ORDER = ("Arguments", "Options", KINDS, OUTPUT, FILTERS, READING, DOWNLOADS)
+_ORDER = ("Arguments", "Options", KINDS, OUTPUT, THEME, FILTERS, READING, DOWNLOADS)
 # A longer option gets a line to itself, so that it does not narrow every description.
 _MAX_TERM_WIDTH = 22
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+from goalmouth.cli.help import THEME
 from goalmouth.cli.options import Repeated, output_option, parse_pairs
 from goalmouth.cli.printing import notify
 from goalmouth.errors import WriteError
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def _option(metavar: str | None, text: str, *names: str) -> Any:
-    return Option(*names, metavar=metavar, rich_help_panel="Theme", help=text)
+    return Option(*names, metavar=metavar, rich_help_panel=THEME, help=text)
 
 
 @dataclass(frozen=True)
