@@ -26,13 +26,12 @@ from goalmouth.models.neural.training import Schedule, TorchLayers
 from goalmouth.models.preprocessing import fit_scaling, standardise
 from goalmouth.models.protocol import TrainingData
 from goalmouth.models.regression import ridge_logistic
-from goalmouth.models.trees import ONNX_MIN_SHOTS, pack_trees, tree_predictor
+from goalmouth.models.trees import pack_trees, tree_predictor
 
 
-@pytest.fixture(scope="module", params=[ONNX_MIN_SHOTS - 1, 2 * ONNX_MIN_SHOTS], ids=["numpy", "onnx"])
-def matrix(unseen, request):
-    shots = unseen.head(request.param)
-    assert shots.height == request.param
+@pytest.fixture(scope="module")
+def matrix(unseen):
+    shots = unseen.head(2000)
     shots = pl.concat([shots.head(-200), mask(shots.tail(200), LEVELS["context"])])
     features = smooth_features(ShotArrays(shots))
     return standardise(features, fit_scaling(features, features)), shots["is_goal"].to_numpy()

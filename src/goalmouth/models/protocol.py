@@ -44,7 +44,7 @@ class Fitted:
 
     @cached_property
     def scorer(self) -> Scorer:
-        """Built on first use, since that can mean importing ONNX Runtime."""
+        """Built on first use, as many of a model's parts may never be needed."""
         score = kind_module(self.kind).scorer(self)
         return (lambda shots: score(shots) + self.params["offset"]) if "offset" in self.params else score
 

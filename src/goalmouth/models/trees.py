@@ -1,21 +1,20 @@
-"""Trees as plain arrays, scored by ONNX Runtime.
-
-The ONNX graph is built here from checked arrays and is never stored, so a model file cannot bring its own.
-"""
+"""Trees as plain arrays, scored by NumPy."""
 
 from collections.abc import Callable, Iterable
-from functools import cache, partial
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from goalmouth.feature.arrays import Codes, Floats
+from goalmouth.feature.arrays import Codes, Flags, Floats
 from goalmouth.models.protocol import Arrays
 
 LEAF = -1
-# Loading ONNX takes half a second, in which NumPy scores about this many shots.
-ONNX_MIN_SHOTS = 1000
+# A path is one shot's way down one tree. This many at a time stay in the processor's cache.
+_BLOCK_PATHS = 32_000
+# Dropping the paths that have ended costs as much as a level does, so it is not done at every one.
+_LEVELS_AT_A_TIME = 4
 
 
 class Tree(NamedTuple):
@@ -56,57 +55,37 @@ def tree_predictor(arrays: Arrays, width: int) -> Callable[[Floats], Floats]:
     children = np.concatenate([(first + left)[~leaf], (first + right)[~leaf]])
     if not np.array_equal(np.sort(children), np.flatnonzero(node)):
         raise ValueError("a tree's nodes do not form a tree")
-    compiled = cache(partial(_compile, arrays, width, tree, node))
+    # Each node has two places in the tables below, for going right and going left. A leaf leads to itself.
+    steps = 2 * (first[:, None] + np.where(leaf[:, None], node[:, None], np.column_stack([right, left])))
+    tested = np.where(leaf, 0, feature).astype(np.intp).repeat(2)
+    descend = partial(_descend, steps.ravel(), tested, arrays["threshold"].repeat(2), ~leaf.repeat(2))
+    block = max(_BLOCK_PATHS // len(roots), 1)
 
     def predict(inputs: Floats) -> Floats:
-        if len(inputs) >= ONNX_MIN_SHOTS:
-            return compiled()(inputs)
-        at = np.tile(roots, len(inputs))
-        active = np.arange(len(at))
-        while (active := active[~leaf[at[active]]]).size:
-            current = at[active]
-            goes_left = inputs[active // len(roots), feature[current]] <= arrays["threshold"][current]
-            at[active] = first[current] + np.where(goes_left, left[current], right[current])
-        return np.asarray(arrays["value"][at].reshape(-1, len(roots)).sum(1, dtype=np.float64))
+        sums = np.empty(len(inputs))
+        for start in range(0, len(inputs), block):
+            leaves = descend(2 * roots, inputs[start : start + block]) // 2
+            sums[start : start + block] = arrays["value"].take(leaves).sum(1, dtype=np.float64)
+        return sums
 
     return predict
 
 
-def _compile(arrays: Arrays, width: int, tree: Codes, node: Codes) -> Callable[[Floats], Floats]:
-    import onnxruntime
-    from onnx import TensorProto, helper
-
-    feature, left, right, leaf = arrays["feature"], arrays["left"], arrays["right"], arrays["left"] == LEAF
-    ensemble = helper.make_node(
-        "TreeEnsembleRegressor", ["inputs"], ["sum"], domain="ai.onnx.ml", n_targets=1
-    )
-    attribute = ensemble.attribute.add
-    for name, integers in {
-        "nodes_treeids": tree,
-        "nodes_nodeids": node,
-        "nodes_featureids": np.where(leaf, 0, feature),
-        "nodes_truenodeids": np.where(leaf, 0, left),
-        "nodes_falsenodeids": np.where(leaf, 0, right),
-        "target_treeids": tree[leaf],
-        "target_nodeids": node[leaf],
-        "target_ids": 0 * node[leaf],
-    }.items():
-        attribute(name=name, type="INTS", ints=integers.tolist())
-    attribute(name="nodes_modes", type="STRINGS", strings=np.where(leaf, b"LEAF", b"BRANCH_LEQ").tolist())
-    attribute(name="nodes_values", type="FLOATS", floats=arrays["threshold"].tolist())
-    attribute(name="target_weights", type="FLOATS", floats=arrays["value"][leaf].tolist())
-    ends = [
-        [helper.make_tensor_value_info(name, TensorProto.FLOAT, [None, n])]
-        for name, n in (("inputs", width), ("sum", 1))
-    ]
-    versions = [helper.make_opsetid("", 18), helper.make_opsetid("ai.onnx.ml", 3)]
-    model = helper.make_model(
-        helper.make_graph([ensemble], "trees", ends[0], ends[1]), opset_imports=versions, ir_version=9
-    )
-    options = onnxruntime.SessionOptions()
-    # `Model` already gives each thread a batch of its own.
-    options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
-    return lambda inputs: session.run(None, {"inputs": np.ascontiguousarray(inputs)})[0][:, 0].astype(
-        np.float64
-    )
+def _descend(
+    steps: Codes, feature: Codes, threshold: Floats, is_split: Flags, roots: Codes, inputs: Floats
+) -> Codes:
+    """The place of the leaf that each shot reaches in each tree. All paths go down a level at a time."""
+    values, at = inputs.ravel(), np.tile(roots, len(inputs))
+    row = np.arange(0, inputs.size, inputs.shape[1]).repeat(len(roots))
+    leaves, paths = np.empty_like(at), np.arange(len(at))
+    while at.size:
+        for _ in range(_LEVELS_AT_A_TIME):
+            # The places were checked on loading, and "clip" spares NumPy from checking them again.
+            place = feature.take(at, mode="clip")
+            place += row
+            at += values.take(place, mode="clip") <= threshold.take(at, mode="clip")
+            at = steps.take(at, mode="clip")
+        leaves[paths] = at
+        going = np.flatnonzero(is_split.take(at, mode="clip"))
+        at, row, paths = at.take(going), row.take(going), paths.take(going)
+    return leaves.reshape(len(inputs), -1)
