@@ -27,8 +27,10 @@ class _Files(BaseHTTPRequestHandler):
             else:
                 self.reply(404 if body is None else 200, body or b"")
 
-    def reply(self, status, body, length=None):
+    def reply(self, status, body, length=None, headers=None):
         self.send_response(status)
+        for name, value in (headers or {}).items():
+            self.send_header(name, value)
         self.send_header("Content-Length", str(length or len(body)))
         self.end_headers()
         self.wfile.write(body)
@@ -42,10 +44,12 @@ class _Server(ThreadingHTTPServer):
 
 
 @contextmanager
-def _serving(root):
+def _serving(root, tls=None):
     with _Server(("127.0.0.1", 0), _Files) as server:
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         server.root, server.asked, server.faults = root, [], {}
-        server.url = f"http://127.0.0.1:{server.server_port}"
+        server.url = f"http{'s' * bool(tls)}://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         yield server
         server.shutdown()
@@ -71,7 +75,7 @@ def mirror(_private_world, real_data):
 
 @pytest.fixture(scope="session")
 def serving():
-    """A context manager that serves a folder on loopback."""
+    """A context manager that serves a folder on loopback, over HTTPS if given an SSL context."""
     return _serving
 
 

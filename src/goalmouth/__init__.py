@@ -7,6 +7,9 @@ Names are imported on first use, so that ``import goalmouth`` costs nothing. The
 from functools import cache
 from importlib import import_module
 
+# Forks must be watched from the start.
+from goalmouth import forks  # noqa: F401
+
 __version__ = "0.1.0"
 
 

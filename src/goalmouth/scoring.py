@@ -20,6 +20,7 @@ from goalmouth.feature.detail import detail
 from goalmouth.feature.extra import own_names
 from goalmouth.feature.placement import placed_on_target
 from goalmouth.files import StrPath
+from goalmouth.forks import refuse_if_forked
 from goalmouth.models.calibration import POOLED
 from goalmouth.models.loading import POST_SHOT, PROVIDER, ModelLike, load_model, shipped
 from goalmouth.models.model import Model
@@ -125,6 +126,7 @@ def add_xg(frame: Any, data: Dataset) -> tuple[Any, list[str]]:
 
 def with_xg(data: Dataset, model: ModelLike) -> Dataset:
     """Add ``xg``, ``detail`` and ``post_shot_xg``, and a notice that says how the shots were scored."""
+    refuse_if_forked()
     if model == AUTO:
         return _with_chosen_xg(data)
     shots = data.shots.drop("scored_by", strict=False)

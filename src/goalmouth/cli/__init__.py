@@ -61,6 +61,7 @@ def _main_options(
 def main() -> None:
     try:
         with checked_output():
-            app(prog_name="goalmouth")
+            # The readers expand globs, and pass over the other files that one matches.
+            app(prog_name="goalmouth", windows_expand_args=False)
     except GoalmouthError as error:
         sys.exit(f"Error: {error}")

@@ -21,6 +21,7 @@ from goalmouth.feature.extra import encoded_columns, read_keeping
 from goalmouth.feature.occlusion import distance_outside_cone
 from goalmouth.feature.preparation import prepared
 from goalmouth.files import StrPath
+from goalmouth.forks import refuse_if_forked
 from goalmouth.models.calibration import POOLED, apply_calibration
 from goalmouth.models.fallback import has_inputs
 from goalmouth.models.file import Manifest, write_model
@@ -42,6 +43,7 @@ _blas = cache(ThreadpoolController)
 
 def shot_rows(source: Source, columns: Iterable[str] = _INPUTS, keep: Iterable[str] = ()) -> pl.DataFrame:
     """Rows of a shot table that have ``columns``, as they are; the shots of any other source, once read."""
+    refuse_if_forked()
     # A shot table that was saved as CSV has every column too, but holds them as text.
     if (
         isinstance(source, pl.DataFrame)

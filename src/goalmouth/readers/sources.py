@@ -11,6 +11,7 @@ from goalmouth.data.notices import Notice, notice
 from goalmouth.data.schema import MATCH_KEY
 from goalmouth.errors import ReadError
 from goalmouth.files import keep_sources
+from goalmouth.forks import refuse_if_forked
 from goalmouth.readers import cache
 from goalmouth.readers.dispatch import DATASET, TABLES, Job, plan
 from goalmouth.readers.options import ReadKeywords, ReadOptions, Source
@@ -75,6 +76,7 @@ def read(
 
 def read_with(sources: list[object], options: ReadOptions) -> Dataset:
     """As `read`, for a list of sources."""
+    refuse_if_forked()
     with ExitStack() as cleanup:
         jobs, log = plan(sources, options, cleanup)
         files = [file for job in jobs for file in job.files]
@@ -99,6 +101,7 @@ def read_with(sources: list[object], options: ReadOptions) -> Dataset:
 
 def as_dataset(source: Source) -> Dataset:
     """A `Dataset` as it is, and any other source as `read` gives it."""
+    refuse_if_forked()
     return source if isinstance(source, Dataset) else read(source)
 
 

@@ -1,5 +1,6 @@
 """Gradient-boosted trees from LightGBM, on every smooth feature."""
 
+import sys
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,8 @@ PARAMETERS = {
     "deterministic": True,
     "force_col_wise": True,
     "verbosity": -1,
+    # On macOS, LightGBM and PyTorch each load an OpenMP of their own, whose threads crash in one process.
+    "num_threads": 1 if sys.platform == "darwin" else 0,
 }
 PATIENCE = 150
 

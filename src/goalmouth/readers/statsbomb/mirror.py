@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,7 @@ from goalmouth.data.notices import Notice, notice
 from goalmouth.errors import ReadError, WriteError
 from goalmouth.files import cache_folder, release_source, replacing
 from goalmouth.readers.statsbomb.extract import MAX_EVENTS_BYTES
+from goalmouth.readers.statsbomb.rate_limit import RateLimit, is_refusal
 
 if TYPE_CHECKING:
     import httpx
@@ -27,7 +29,6 @@ CONNECTIONS = 8
 SILENCE_SECONDS = 20.0
 FILE_SECONDS = 300.0
 RETRY_WAITS = (0.5, 1.0, 2.0)
-LONGEST_WAIT = 30.0
 
 TERMS = (
     "StatsBomb's open data comes under its user agreement: no redistribution, no commercial use, and "
@@ -36,6 +37,7 @@ TERMS = (
 
 # What is wrong with a reply, or None.
 Check = Callable[[bytes], str | None]
+Reply = tuple["httpx.Response", bytes]
 
 
 class BrokenReplyError(ReadError):
@@ -52,6 +54,7 @@ class Mirror:
         self.root = cache_folder() / "statsbomb" / digest[:16]
         self.log: list[Notice] = []
         self._cleanup = cleanup
+        self._limit = RateLimit(self.shown.split("/")[2])
         self._client: httpx.Client | None = None
         self._spare: Path | None = None
         self._lock = threading.Lock()
@@ -65,7 +68,7 @@ class Mirror:
         if not refresh and needed and all(os.path.isfile(self.root / f"{name}.absent") for name in needed):  # noqa: PTH113
             # The server lacked these last time. They may have come since, but offline use must not fail.
             with suppress(ReadError):
-                kept |= self._download_all(needed, check, skip_broken=False, waits=())
+                kept |= self._download_all(needed, check, skip_broken=False, waits=(), patient=False)
         elif needed:
             kept |= self._download_all(needed, check, skip_broken, RETRY_WAITS)
         return {name: kept[name] for name in wanted if name in kept}
@@ -88,16 +91,23 @@ class Mirror:
         return list(filter(os.path.isfile, (folder / name for folder in folders for name in names)))
 
     def _download_all(
-        self, needed: list[str], check: Check, skip_broken: bool, waits: Sequence[float]
+        self,
+        needed: list[str],
+        check: Check,
+        skip_broken: bool,
+        waits: Sequence[float],
+        *,
+        patient: bool = True,
     ) -> dict[str, Path]:
+        """A failed try is followed by each of the ``waits``. A rate limit is waited out if ``patient``."""
         from rich.console import Console
         from rich.progress import track
 
         client, console, stop = self._connect(), Console(stderr=True), threading.Event()
         quiet = len(needed) == 1 or not (console.is_terminal or console.is_jupyter)
-        saved = {}
+        get, saved = partial(self._get, client, stop=stop, patient=patient), {}
         with ThreadPoolExecutor(CONNECTIONS) as pool:
-            tasks = {pool.submit(self._download, client, name, check, waits, stop): name for name in needed}
+            tasks = {pool.submit(self._download, get, name, check, waits, stop): name for name in needed}
             done = as_completed(tasks)
             try:
                 for task in done if quiet else track(done, "Downloading", len(tasks), console=console):
@@ -112,8 +122,10 @@ class Mirror:
     def _connect(self) -> "httpx.Client":
         import httpx
 
+        from goalmouth.readers.statsbomb.connection import Transport
+
         if self._client is None:
-            client = httpx.Client(timeout=SILENCE_SECONDS, follow_redirects=True)
+            client = httpx.Client(transport=Transport(), timeout=SILENCE_SECONDS, follow_redirects=True)
             self._client = self._cleanup.enter_context(client)
             shown = self.root.parent / "TERMS.txt"
             if not os.path.isfile(shown):  # noqa: PTH113
@@ -122,8 +134,24 @@ class Mirror:
                     draft.write_text(TERMS + "\n", encoding="utf-8")
         return self._client
 
+    def _get(self, client: "httpx.Client", url: str, *, stop: threading.Event, patient: bool) -> Reply:
+        while True:
+            sent = self._limit.wait(stop)
+            if stop.is_set():
+                raise ReadError("The download was stopped.")
+            reply, body = _get(client, url, stop)
+            if not is_refusal(reply.status_code, reply.headers):
+                self._limit.served(sent)
+                return reply, body
+            self._limit.refused(sent, reply.headers, patient=patient)
+
     def _download(
-        self, client: "httpx.Client", name: str, check: Check, waits: Sequence[float], stop: threading.Event
+        self,
+        get: Callable[[str], Reply],
+        name: str,
+        check: Check,
+        waits: Sequence[float],
+        stop: threading.Event,
     ) -> Path | None:
         import httpx
 
@@ -132,7 +160,7 @@ class Mirror:
                 return None
             kind = ReadError
             try:
-                reply, body = _get(client, f"{self.url}/{name}", stop)
+                reply, body = get(f"{self.url}/{name}")
             except (httpx.InvalidURL, UnicodeError) as error:
                 raise ReadError(f"{self.shown} is not an address that can be used ({error}).") from error
             except httpx.HTTPError as error:
@@ -145,10 +173,8 @@ class Mirror:
                     return None
                 if reply.status_code != 200:
                     problem = f"could not be downloaded (HTTP {reply.status_code})"
-                    if reply.status_code < 500 and reply.status_code not in (408, 429):
+                    if reply.status_code < 500 and reply.status_code != 408:
                         break
-                    if wait is not None and (asked := reply.headers.get("Retry-After", "")).isdecimal():
-                        wait = min(float(asked), LONGEST_WAIT)
                 elif fault := check(body):
                     kind, problem = BrokenReplyError, fault
                 else:
@@ -178,7 +204,7 @@ def _write(path: Path, body: bytes) -> Path:
     return path
 
 
-def _get(client: "httpx.Client", url: str, stop: threading.Event) -> "tuple[httpx.Response, bytes]":
+def _get(client: "httpx.Client", url: str, stop: threading.Event) -> Reply:
     import httpx
 
     deadline, body = time.monotonic() + FILE_SECONDS, bytearray()
