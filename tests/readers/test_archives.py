@@ -95,3 +95,28 @@ def test_a_zip_in_a_folder_is_opened_unless_it_may_be_a_backup(tmp_path):
     data = gm.read(tmp_path, pitch="metres")
     assert len(data) == 2
     assert "old.zip" in data.notices[-1]
+
+
+def test_a_cached_archive_is_not_unpacked_and_keeps_its_notices(tmp_path, monkeypatch):
+    monkeypatch.setenv("GOALMOUTH_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(cache, "_settled", lambda stamp: True)
+    folder = tmp_path / "season"
+    folder.mkdir()
+    zipped(folder / "shots.zip", {"shots.csv": TABLE, "notes.txt": ""})
+    first = gm.read(folder, pitch="metres")
+    with monkeypatch.context() as patch:
+        patch.delattr(archives.Archives, "unpack")
+        assert gm.read(folder, pitch="metres").notices == first.notices
+    assert first.notices[-1].endswith("of another kind: notes.txt.")
+    (folder / "plan.pdf").touch()
+    assert "plan.pdf" in gm.read(folder, pitch="metres").notices[-1]
+
+
+def test_a_refused_archive_is_inspected_as_far_as_its_table_is(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = TABLE + "ninety,34,Goal\n"
+    (tmp_path / "shots.csv").write_text(text)
+    (tmp_path / "shots.csv.gz").write_bytes(gzip.compress(text.encode()))
+    plain, packed = (gm.inspect(name, pitch="metres") for name in ("shots.csv", "shots.csv.gz"))
+    assert packed["what"].to_list() == plain["what"].to_list() != ["error"]
+    assert packed["source"].drop_nulls().unique().to_list() == ["shots.csv.gz"]

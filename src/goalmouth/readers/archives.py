@@ -4,13 +4,13 @@ import gzip
 import tempfile
 import zipfile
 import zlib
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from goalmouth.data.notices import Notice
-from goalmouth.errors import ReadError
-from goalmouth.files import StrPath
+from goalmouth.errors import GoalmouthError, ReadError
 from goalmouth.readers.tables.loading import MAX_BYTES, MAX_UNPACKED_BYTES
 
 SUFFIXES = (".gz", ".zip")
@@ -60,13 +60,16 @@ class Archives:
             self._folders[folder].mkdir(parents=True, exist_ok=True)
         return self._folders[folder]
 
-    def __bool__(self) -> bool:
-        return self._root is not None
-
-    def origin(self, file: StrPath) -> StrPath:
-        """The archive that a file came from, or else the file."""
-        places = map(str, (Path(file), *Path(file).parents))
-        return next((self._origins[place] for place in places if place in self._origins), file)
+    @contextmanager
+    def in_errors(self) -> Iterator[None]:
+        """Around anything that may fail with the name of an unpacked file."""
+        try:
+            yield
+        except GoalmouthError as error:
+            error.args = (self.shown(str(error)),)
+            if isinstance(error, ReadError):
+                error.log = list(map(self.renamed, error.log))
+            raise
 
     def shown(self, text: str) -> str:
         """The text with archives in place of their temporary files: ``season.zip/shots.csv``."""

@@ -12,7 +12,7 @@ from pathlib import Path
 from goalmouth.data import names
 from goalmouth.data.dataset import Dataset
 from goalmouth.data.notices import Notice, notice
-from goalmouth.errors import GoalmouthError, ReadError
+from goalmouth.errors import ReadError
 from goalmouth.files import StrPath
 from goalmouth.readers import archives
 from goalmouth.readers.decoding import skippable
@@ -42,39 +42,59 @@ class Job:
     in_memory: bool = False
 
 
-def plan(sources: list[object], options: ReadOptions, cleanup: ExitStack) -> tuple[list[Job], list[Notice]]:
-    """The jobs that read the sources, and notices of what they leave out. Downloads happen here."""
+@dataclass(frozen=True)
+class Plan:
+    """The ``jobs`` that read some sources, and notices of what they leave out.
+
+    Attributes:
+        packed: If there are archives, they and every file that may belong with theirs. The jobs then only
+            identify the request, and `unpacked` gives those to run.
+    """
+
+    jobs: list[Job]
+    log: list[Notice]
+    packed: Sequence[Path] = ()
+
+
+def fetch(
+    sources: list[object], options: ReadOptions, cleanup: ExitStack
+) -> tuple[list[object], list[Notice]]:
+    """The sources, with a job in place of each that had to be downloaded."""
     if not sources:
         raise ReadError("There is no source to read: the list is empty.")
-    unpacked = archives.Archives(cleanup)
-    try:
-        jobs, log = _plan(sources, options, cleanup, unpacked)
-    except ReadError as error:
-        raise ReadError(unpacked.shown(str(error))) from error.__cause__
-    return [_from_archives(job, unpacked) for job in jobs] if unpacked else jobs, log
+    fetched, log = [], []
+    for source in sources:
+        if isinstance(source, str) and source.lower().startswith(OPEN_DATA):
+            from goalmouth.readers.statsbomb.download import download
+
+            season = download(source, options, cleanup, alone=len(sources) == 1)
+            source = Job(source, partial(season.read, options), season.files)
+            log += season.log
+        fetched.append(source)
+    return fetched, log
 
 
-def _from_archives(job: Job, unpacked: archives.Archives) -> Job:
-    """The job as its caller should know it: in terms of the archives, and not of what they became."""
+def unpacked(sources: list[object], options: ReadOptions, cleanup: ExitStack) -> Plan:
+    """The plan once the archives are opened. Its messages name them, and not what they became."""
+    opened = archives.Archives(cleanup)
 
-    def read() -> Dataset:
-        try:
+    def read(job: Job) -> Dataset:
+        with opened.in_errors():
             data = job.read()
-        except GoalmouthError as error:
-            raise type(error)(unpacked.shown(str(error))) from error.__cause__
-        return replace(data, log=tuple(map(unpacked.renamed, data.log)))
+        return replace(data, log=tuple(map(opened.renamed, data.log)))
 
-    files = list(dict.fromkeys(map(unpacked.origin, job.files)))
-    return replace(job, name=unpacked.shown(job.name), read=read, files=files)
+    with opened.in_errors():
+        inner = plan(sources, options, opened)
+    return Plan([replace(job, read=partial(read, job)) for job in inner.jobs], inner.log)
 
 
-def _plan(
-    sources: list[object], options: ReadOptions, cleanup: ExitStack, unpacked: archives.Archives
-) -> tuple[list[Job], list[Notice]]:
+def plan(sources: list[object], options: ReadOptions, opened: archives.Archives | None = None) -> Plan:
+    """Which reader takes each fetched source. Archives stay shut, unless they can go into ``opened``."""
     jobs: list[Job] = []
     log: list[Notice] = []
     named: list[Path] = []
     found: list[Path] = []
+    shut: list[Path] = []
     frames: list[object] = []
 
     def add(path: Path, *, asked: bool, alone: bool) -> None:
@@ -82,8 +102,12 @@ def _plan(
         zipped = False
         if path.suffix.lower() in archives.SUFFIXES and path.is_file():
             archive = path
+            if opened is None:
+                shut.append(archive)
+                jobs.append(Job(f"archive {archive}, {asked=}, {alone=}", _not_run, [archive]))
+                return
             with skippable(log, allowed=options.skip_broken, alone=alone):
-                path = unpacked.unpack(archive)
+                path = opened.unpack(archive)
             if path is archive:
                 return
             zipped = path.is_dir()
@@ -107,12 +131,8 @@ def _plan(
                     add(entry, asked=False, alone=False)
 
     for source in sources:
-        if isinstance(source, str) and source.lower().startswith(OPEN_DATA):
-            from goalmouth.readers.statsbomb.download import download
-
-            season = download(source, options, cleanup, alone=len(sources) == 1)
-            jobs.append(Job(source, partial(season.read, options), season.files))
-            log += season.log
+        if isinstance(source, Job):
+            jobs.append(source)
         elif isinstance(source, str | os.PathLike):
             paths, by_pattern = _expand(os.fsdecode(source))
             for path in paths:
@@ -136,7 +156,12 @@ def _plan(
         if any(path.is_dir() for path in unread):
             only += ". Name a subfolder, or enter them all with a glob such as 'FOLDER/**/*.json'"
         raise ReadError(f"{names.listing(map(str, sources))}: found no events file or shot table{only}.")
-    return [*jobs, *file_jobs], log + notice("other_files", len(unread), names=listed)
+    packed = [*shut, *filter(Path.is_file, (*named, *found))] if shut else []
+    return Plan([*jobs, *file_jobs], log + notice("other_files", len(unread), names=listed), packed)
+
+
+def _not_run() -> Dataset:
+    raise AssertionError("an archive must be unpacked before it is read")
 
 
 def _is_match_centre(source: object) -> bool:

@@ -13,7 +13,7 @@ from goalmouth.errors import ReadError
 from goalmouth.files import keep_sources
 from goalmouth.forks import refuse_if_forked
 from goalmouth.readers import cache
-from goalmouth.readers.dispatch import DATASET, TABLES, Job, plan
+from goalmouth.readers.dispatch import DATASET, TABLES, Job, fetch, plan, unpacked
 from goalmouth.readers.options import ReadKeywords, ReadOptions, Source
 
 
@@ -78,17 +78,25 @@ def read_with(sources: list[object], options: ReadOptions) -> Dataset:
     """As `read`, for a list of sources."""
     refuse_if_forked()
     with ExitStack() as cleanup:
-        jobs, log = plan(sources, options, cleanup)
-        files = [file for job in jobs for file in job.files]
+        sources, log = fetch(sources, options, cleanup)
+        planned = plan(sources, options)
+        files = [file for job in planned.jobs for file in job.files]
         keep_sources(files)
-        if any(job.in_memory for job in jobs):
-            data = _run(jobs, options)
+
+        def parse() -> Dataset:
+            if not planned.packed:
+                return _run(planned.jobs, options)
+            inner = unpacked(sources, options, cleanup)
+            return _run(inner.jobs, options).noting(inner.log)
+
+        # With archives, the notices of the plan are known only from the entry.
+        kept, log = (planned.log, log) if planned.packed else ([], log + planned.log)
+        request = repr(([job.name for job in planned.jobs], kept, replace(options, refresh=False)))
+        if any(job.in_memory for job in planned.jobs):
+            data = parse()
         else:
             data = cache.cached(
-                lambda: _run(jobs, options),
-                files=files,
-                request=repr(([job.name for job in jobs], replace(options, refresh=False))),
-                refresh=options.refresh,
+                parse, files=[*files, *planned.packed], request=request, refresh=options.refresh
             )
     if options.actions:
         with_actions = data.actions.select(MATCH_KEY).unique()

@@ -6,7 +6,6 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -15,6 +14,7 @@ from goalmouth.data.dataset import Dataset
 from goalmouth.data.deduplicate import combine
 from goalmouth.data.notices import Notice, notice
 from goalmouth.errors import ReadError, needs_extra
+from goalmouth.readers import json_files
 from goalmouth.readers.decoding import skippable
 from goalmouth.readers.kloppy import stand_ins
 from goalmouth.readers.kloppy.files import METRICA, WYSCOUT, Match
@@ -66,17 +66,12 @@ def _loaded(match: Match) -> Iterator[tuple[Any, bool]]:
         ) from error
 
 
-def _bytes(path: Path) -> bytes:
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise ReadError(f"{path} is over the limit of {MAX_FILE_BYTES // 10**6} MB. Split it by match.")
-    return path.read_bytes().removeprefix(b"\xef\xbb\xbf")
-
-
 def _inputs(match: Match) -> list[_Inputs]:
-    events = _bytes(match.events)
+    files = {match.feed.events[0]: match.events} | match.companions
+    inputs = {name: json_files.file_bytes(path, MAX_FILE_BYTES) for name, path in files.items()}
+    events = inputs[match.feed.events[0]]
     if match.feed is WYSCOUT:
         return _wyscout_inputs(msgspec.json.decode(events))
-    inputs = {match.feed.events[0]: events} | {name: _bytes(path) for name, path in match.companions.items()}
     if match.feed is METRICA and not match.companions:
         return [
             (inputs | {"meta_data": stand_ins.metrica_metadata(msgspec.json.decode(events)["data"])}, False)

@@ -80,8 +80,9 @@ def _match(metadata: Any, provider: str) -> Row:
 def _statsbomb(dataset: Any, match: pl.DataFrame, options: ReadOptions) -> Dataset:
     """kloppy keeps each raw event, which has all that it drops and is not shifted by half a cell."""
     events = {event.raw_event["id"]: event.raw_event for event in dataset.events if event.raw_event}
-    extract = extract_bytes(msgspec.json.encode(list(events.values())), match["match_id"][0], options.actions)
-    return from_extracts([{Path("The kloppy dataset"): extract}], {}, match, options)
+    text, name = msgspec.json.encode(list(events.values())), Path("The kloppy dataset")
+    extract = extract_bytes(text, name, match["match_id"][0], options.actions)
+    return from_extracts([{name: extract}], {}, match, options)
 
 
 def _known_names(dataset: Any) -> dict[str, str | None]:

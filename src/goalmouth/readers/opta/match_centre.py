@@ -1,6 +1,5 @@
 """WhoScored's match centre, alone, wrapped as its page has it, or several in a list, as a `Dataset`."""
 
-import codecs
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -16,6 +15,7 @@ from goalmouth.data.actions import derive
 from goalmouth.data.dataset import Dataset
 from goalmouth.data.notices import Notice, notice
 from goalmouth.errors import ReadError
+from goalmouth.readers import json_files
 from goalmouth.readers.decoding import (
     LOOK_BACK_ACTIONS,
     Row,
@@ -116,23 +116,16 @@ def _distinct(sources: Sequence[Any], options: ReadOptions, log: list[Notice]) -
 
 def _decoded(source: Any) -> list[_Decoded]:
     name = source if isinstance(source, Path) else Path("The document")
-    try:
-        if name is source and name.stat().st_size > MAX_FILE_BYTES:
-            raise ReadError(f"{name} is over the limit of {MAX_FILE_BYTES // 10**6:,} MB. Split it by match.")
-        text = name.read_bytes() if name is source else msgspec.json.encode(source, enc_hook=str)
-        content = msgspec.json.decode(
-            text.removeprefix(codecs.BOM_UTF8), type=_Match | list[_Match], strict=False
-        )
+    with json_files.checked(name, "in the layout of WhoScored's match centre"):
+        if name is source:
+            text = json_files.file_bytes(name, MAX_FILE_BYTES)
+        else:
+            text = msgspec.json.encode(source, enc_hook=str)
+        content = msgspec.json.decode(text, type=_Match | list[_Match], strict=False)
         numbered = name.stem if name.stem.isdecimal() and isinstance(content, _Match) else None
         return [
             _match(each, name, numbered) for each in (content if isinstance(content, list) else [content])
         ]
-    except OSError as error:
-        raise ReadError(f"{name} cannot be opened ({error.strerror}).") from error
-    except msgspec.ValidationError as error:
-        raise ReadError(f"{name} is not in the layout of WhoScored's match centre ({error}).") from error
-    except (ValueError, msgspec.DecodeError, RecursionError) as error:
-        raise ReadError(f"{name} is cut short or damaged ({error}).") from error
 
 
 def _match(page: _Match, name: Path, numbered: str | None) -> _Decoded:

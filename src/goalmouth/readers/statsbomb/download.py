@@ -92,7 +92,7 @@ def download(source: str, options: ReadOptions, cleanup: ExitStack, *, alone: bo
     wanted = [season] if season else options.season if alone else ()
     catalogue, chosen = _choose(mirror, competition, wanted, options.refresh)
     places = [f"matches/{key}.json" for key in chosen["source"].str.strip_prefix("statsbomb:")]
-    lists = list(mirror.files(places, partial(index.fault, row=Fixture), refresh=options.refresh).values())
+    lists = list(mirror.files(places, partial(index.check, row=Fixture), refresh=options.refresh).values())
     if not lists:
         raise ReadError(f"{source}: {mirror.shown} has no {places[0]}.")
     listed = index.match_ids(lists)
@@ -102,16 +102,16 @@ def download(source: str, options: ReadOptions, cleanup: ExitStack, *, alone: bo
         listed = [key for key in listed if key in options.match]
     events = mirror.files(
         [f"events/{key}.json" for key in listed],
-        lambda body: extract_bytes(body, "", options.actions).problem,
+        partial(extract_bytes, all_actions=options.actions),
         refresh=options.refresh,
         skip_broken=options.skip_broken,
     )
     if listed and not events:
         raise ReadError(f"{source}: {mirror.shown} has no events file for the matches asked for.")
     wanted = [f"lineups/{path.name}" for path in events.values()]
-    line_ups, failed = mirror.optional_files(wanted, nicknames.fault, refresh=options.refresh)
+    line_ups, failed = mirror.optional_files(wanted, nicknames.decode, refresh=options.refresh)
     wanted = [f"{three_sixty.FOLDER}/{path.name}" for path in events.values() if options.three_sixty]
-    frames, broken = mirror.optional_files(wanted, three_sixty.fault, refresh=options.refresh)
+    frames, broken = mirror.optional_files(wanted, three_sixty.decode, refresh=options.refresh)
     log = mirror.log + clone.missing_files(len(events), len(listed))
     log += notice("missing_lists", len(places) - len(lists), listed=len(places))
     log += notice("no_nicknames", len(failed), names=names.listing(failed))
@@ -120,7 +120,7 @@ def download(source: str, options: ReadOptions, cleanup: ExitStack, *, alone: bo
 
 
 def _catalogue(mirror: Mirror, refresh: bool) -> Path:
-    found = mirror.files([CATALOGUE], partial(index.fault, row=Season), refresh=refresh)
+    found = mirror.files([CATALOGUE], partial(index.check, row=Season), refresh=refresh)
     if not found:
         raise ReadError(f"{mirror.shown} has no {CATALOGUE} (HTTP 404). Check the base URL and the commit.")
     return found[CATALOGUE]

@@ -3,7 +3,6 @@
 Worker processes run this module. They start in milliseconds as long as it imports neither Polars nor NumPy.
 """
 
-import codecs
 import datetime
 import os
 import struct
@@ -21,10 +20,12 @@ import msgspec
 import simdjson
 
 from goalmouth.data.clock import LOOK_BACK_SECONDS
+from goalmouth.errors import ReadError
+from goalmouth.readers import json_files
 from goalmouth.readers.statsbomb import vocabulary as sb
 from goalmouth.readers.statsbomb.structs import Change, Code, Details, Event, Named, Point
 
-MAX_EVENTS_BYTES = 100_000_000
+MAX_FILE_BYTES = 100_000_000
 
 # The fields of each kind of row, by their types as `struct` and NumPy spell them, widest first. `team` is 0
 # or 1, `player` and `replacement` are places in the list of players, and a code of 0 is none.
@@ -89,23 +90,18 @@ def encoded_extracts(paths: Iterable[Path], all_actions: bool) -> bytes:
 
 def _extract_file(path: Path, all_actions: bool) -> Extract:
     try:
-        if path.stat().st_size > MAX_EVENTS_BYTES:
-            return Extract(problem=f"is over the limit of {MAX_EVENTS_BYTES // 10**6} MB for one match")
-        return extract_bytes(path.read_bytes(), match_id_of(path), all_actions)
-    except OSError as error:
-        return Extract(problem=f"cannot be opened ({error.strerror})")
+        return extract_bytes(
+            json_files.file_bytes(path, MAX_FILE_BYTES), path, match_id_of(path), all_actions
+        )
+    except ReadError as error:
+        return Extract(problem=str(error))
 
 
-def extract_bytes(text: bytes, match_id: str, all_actions: bool) -> Extract:
-    text = text.removeprefix(codecs.BOM_UTF8)
-    try:
+def extract_bytes(text: bytes, name: object, match_id: str = "", all_actions: bool = False) -> Extract:
+    with json_files.checked(name, "a StatsBomb events file"):
         if all_actions or not (events := _near_shots(text)):
             events = sorted(sorted(_decode(text), key=attrgetter("index")), key=attrgetter("period"))
-        return _extract(events, match_id)
-    except msgspec.ValidationError as error:
-        return Extract(problem=f"is not a StatsBomb events file ({error})")
-    except (msgspec.DecodeError, ValueError, OverflowError, RecursionError, struct.error) as error:
-        return Extract(problem=f"is cut short or damaged ({error})")
+        return _extract(events, name, match_id)
 
 
 def _near_shots(text: bytes) -> list[Event] | None:
@@ -150,16 +146,16 @@ def _seconds(time: datetime.time) -> float:
     return time.hour * 3600 + time.minute * 60 + time.second + time.microsecond / 1e6
 
 
-def _extract(events: list[Event], match_id: str) -> Extract:
+def _extract(events: list[Event], name: object, match_id: str) -> Extract:
     if not events:
-        return Extract(problem="holds no events")
+        raise ReadError(f"{name} holds no events.")
     marked = [event for event in events if event.type.id in _MARKED]
     actions = [event for event in events if event.type.id in sb.ACTIONS]
     if len({event.id for event in marked}) < len(marked):
-        return Extract(problem="holds the same event twice")
+        raise ReadError(f"{name} holds the same event twice.")
     teams = {event.team.id: event.team for event in marked + actions}
     if len(teams) > 2:
-        return Extract(problem=f"holds events of {len(teams)} teams; give each match a file of its own")
+        raise ReadError(f"{name} holds events of {len(teams)} teams; give each match a file of its own.")
     event_ids = "\n".join([event.id for event in actions])
     if event_ids.count("\n") >= max(len(actions), 1):
         raise ValueError("an event's id has a line break in it")

@@ -1,6 +1,5 @@
 """The lists of competitions and matches in StatsBomb's open-data layout."""
 
-import codecs
 import datetime
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,6 +10,8 @@ import polars as pl
 
 from goalmouth.data import schema
 from goalmouth.errors import ReadError
+from goalmouth.readers import json_files
+from goalmouth.readers.statsbomb.extract import MAX_FILE_BYTES
 
 T = TypeVar("T")
 
@@ -68,23 +69,19 @@ class Fixture(msgspec.Struct):
     competition_stage: _Stage | None = None
 
 
-def _decode(text: bytes, row: type[T]) -> list[T]:
-    return msgspec.json.decode(text.removeprefix(codecs.BOM_UTF8), type=list[row])  # type: ignore[valid-type]
+def decode_list(text: bytes, name: object, row: type[T]) -> list[T]:
+    rows: list[T] = json_files.decode(text, list[row], name, "a StatsBomb list that can be read")  # type: ignore[valid-type]
+    return rows
 
 
 def read_list(path: Path, row: type[T]) -> list[T]:
-    try:
-        return _decode(path.read_bytes(), row)
-    except (OSError, msgspec.DecodeError, ValueError, RecursionError) as error:
-        raise ReadError(f"{path} is not a StatsBomb list that can be read ({error}).") from error
+    return decode_list(json_files.file_bytes(path, MAX_FILE_BYTES), path, row)
 
 
-def fault(text: bytes, row: type[T]) -> str | None:
-    """What is wrong with a downloaded list, if anything."""
-    try:
-        return None if _decode(text, row) else "is an empty list"
-    except (msgspec.DecodeError, ValueError, RecursionError) as error:
-        return f"is not a StatsBomb list that can be read ({error})"
+def check(text: bytes, name: str, row: type[T]) -> None:
+    """Refuse a downloaded list that is broken or empty."""
+    if not decode_list(text, name, row):
+        raise ReadError(f"{name} is an empty list.")
 
 
 def match_lists(root: Path) -> list[Path]:

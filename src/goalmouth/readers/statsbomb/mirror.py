@@ -17,7 +17,8 @@ from typing import TYPE_CHECKING
 from goalmouth.data.notices import Notice, notice
 from goalmouth.errors import ReadError, WriteError
 from goalmouth.files import cache_folder, release_source, replacing
-from goalmouth.readers.statsbomb.extract import MAX_EVENTS_BYTES
+from goalmouth.readers import json_files
+from goalmouth.readers.statsbomb.extract import MAX_FILE_BYTES
 from goalmouth.readers.statsbomb.rate_limit import RateLimit, is_refusal
 
 if TYPE_CHECKING:
@@ -35,8 +36,8 @@ TERMS = (
     "published analysis must credit StatsBomb and show its logo. See https://github.com/hudl/open-data."
 )
 
-# What is wrong with a reply, or None.
-Check = Callable[[bytes], str | None]
+# Takes a reply and its address, and raises a `ReadError` if it is not the file.
+Check = Callable[[bytes, str], object]
 Reply = tuple["httpx.Response", bytes]
 
 
@@ -158,13 +159,13 @@ class Mirror:
         for wait in (*waits, None):
             if stop.is_set():
                 return None
-            kind = ReadError
+            kind, shown = ReadError, f"{self.shown}/{name}"
             try:
                 reply, body = get(f"{self.url}/{name}")
             except (httpx.InvalidURL, UnicodeError) as error:
                 raise ReadError(f"{self.shown} is not an address that can be used ({error}).") from error
             except httpx.HTTPError as error:
-                problem = f"could not be downloaded ({error or type(error).__name__})"
+                problem = f"{shown} could not be downloaded ({error or type(error).__name__})."
             else:
                 if reply.status_code == 404:
                     # Remembering that a match has no file lets its season be read offline.
@@ -172,16 +173,16 @@ class Mirror:
                         self._save(f"{name}.absent", b"")
                     return None
                 if reply.status_code != 200:
-                    problem = f"could not be downloaded (HTTP {reply.status_code})"
+                    problem = f"{shown} could not be downloaded (HTTP {reply.status_code})."
                     if reply.status_code < 500 and reply.status_code != 408:
                         break
-                elif fault := check(body):
+                elif fault := _fault(check, body, shown):
                     kind, problem = BrokenReplyError, fault
                 else:
                     return self._save(name, body)
             if wait is not None:
                 stop.wait(wait)
-        raise kind(f"{self.shown}/{name} {problem}. Try again later; files that did arrive are kept.")
+        raise kind(f"{problem} Try again later; files that did arrive are kept.")
 
     def _save(self, name: str, body: bytes) -> Path:
         try:
@@ -195,6 +196,14 @@ class Mirror:
                         raise error from None
                     self.log += notice("not_cached", error=error)
             return _write(self._spare / name, body)
+
+
+def _fault(check: Check, body: bytes, name: str) -> str | None:
+    try:
+        check(json_files.without_mark(body), name)
+    except ReadError as error:
+        return str(error)
+    return None
 
 
 def _write(path: Path, body: bytes) -> Path:
@@ -211,10 +220,8 @@ def _get(client: "httpx.Client", url: str, stop: threading.Event) -> Reply:
     with client.stream("GET", url) as reply:
         for chunk in reply.iter_bytes():
             body += chunk
-            if len(body) > MAX_EVENTS_BYTES:
-                raise BrokenReplyError(
-                    f"{reply.url.path} is over the limit of {MAX_EVENTS_BYTES // 10**6} MB."
-                )
+            if len(body) > MAX_FILE_BYTES:
+                raise BrokenReplyError(f"{reply.url.path} is over the limit of {MAX_FILE_BYTES // 10**6} MB.")
             if stop.is_set() or time.monotonic() > deadline:
                 raise httpx.ReadTimeout("the reply is too slow")
     return reply, bytes(body)

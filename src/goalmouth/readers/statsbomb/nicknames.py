@@ -1,6 +1,5 @@
 """The names that players go by, which only StatsBomb's line-ups files have. Events give the legal name."""
 
-import codecs
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -8,7 +7,9 @@ import msgspec
 
 from goalmouth.data import names
 from goalmouth.data.notices import Notice, notice
+from goalmouth.errors import ReadError
 from goalmouth.files import StrPath
+from goalmouth.readers import json_files
 
 _MAX_BYTES = 5_000_000
 
@@ -22,21 +23,11 @@ class _Team(msgspec.Struct, gc=False):
     lineup: list[_Player]
 
 
-_decode = msgspec.json.Decoder(list[_Team]).decode
-
-
-def _nicknames(text: bytes) -> dict[int, str]:
-    players = (player for team in _decode(text.removeprefix(codecs.BOM_UTF8)) for player in team.lineup)
-    return {each.player_id: each.player_nickname for each in players if each.player_nickname}
-
-
-def fault(text: bytes) -> str | None:
-    """What is wrong with a downloaded line-ups file, if anything."""
-    try:
-        _nicknames(text)
-    except (msgspec.DecodeError, ValueError, RecursionError) as error:
-        return f"is not a StatsBomb line-ups file ({error})"
-    return None
+def decode(text: bytes, name: object) -> dict[int, str]:
+    teams: list[_Team] = json_files.decode(text, list[_Team], name, "a StatsBomb line-ups file")
+    return {
+        each.player_id: each.player_nickname for team in teams for each in team.lineup if each.player_nickname
+    }
 
 
 def read_nicknames(paths: Iterable[StrPath]) -> tuple[dict[int, str], list[Notice]]:
@@ -45,8 +36,7 @@ def read_nicknames(paths: Iterable[StrPath]) -> tuple[dict[int, str], list[Notic
     broken = []
     for path in map(Path, paths):
         try:
-            with path.open("rb") as file:
-                found |= _nicknames(file.read(min(path.stat().st_size, _MAX_BYTES)))
-        except (OSError, msgspec.DecodeError, ValueError, RecursionError):
+            found |= decode(json_files.file_bytes(path, _MAX_BYTES), path)
+        except ReadError:
             broken.append(f"lineups/{path.name}")
     return found, notice("no_nicknames", len(broken), names=names.listing(broken))

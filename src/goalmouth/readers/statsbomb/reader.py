@@ -61,7 +61,7 @@ def from_extracts(
         for path, extract in batch.items():
             with skippable(log, allowed=options.skip_broken, alone=alone):
                 if extract.problem:
-                    raise ReadError(f"{path} {extract.problem}.")
+                    raise ReadError(extract.problem)
                 if seen.setdefault(extract.first_event, path) == path:
                     usable.append(extract)
                 else:

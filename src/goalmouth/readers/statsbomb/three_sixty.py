@@ -1,6 +1,5 @@
 """StatsBomb's 360 frames: where the players on camera stood at each event."""
 
-import codecs
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from math import dist, inf
@@ -15,16 +14,17 @@ from goalmouth.data import names, schema
 from goalmouth.data.dataset import Dataset, frames_of_actions
 from goalmouth.data.notices import notice
 from goalmouth.data.pitch import PITCH_LENGTH, PITCH_WIDTH, STATSBOMB
+from goalmouth.errors import ReadError
 from goalmouth.files import StrPath
+from goalmouth.readers import json_files
 from goalmouth.readers.decoding import in_metres
 from goalmouth.readers.statsbomb import vocabulary as sb
-from goalmouth.readers.statsbomb.extract import MAX_EVENTS_BYTES, match_id_of
+from goalmouth.readers.statsbomb.extract import MAX_FILE_BYTES, match_id_of
 from goalmouth.readers.statsbomb.structs import Code, Point
 
 FOLDER = "three-sixty"
 # In a frame made for an event, the actor is put on the event's place.
 _SAME_PLACE_YARDS = 0.5
-_DAMAGE = (msgspec.DecodeError, ValueError, RecursionError)
 
 _Yards = Annotated[float, msgspec.Meta(ge=-1e6, le=1e6)]
 
@@ -62,17 +62,9 @@ class _Placed(NamedTuple):
     borrowed: bool  # made for an opponent's event, whose actor and team-mates it marks
 
 
-def _decode_frames(text: bytes) -> list[_Frame]:
-    return msgspec.json.decode(text.removeprefix(codecs.BOM_UTF8), type=list[_Frame])
-
-
-def fault(text: bytes) -> str | None:
-    """What is wrong with a downloaded 360 file, if anything."""
-    try:
-        _decode_frames(text)
-    except _DAMAGE as error:
-        return f"is not a StatsBomb 360 file ({error})"
-    return None
+def decode(text: bytes, name: object) -> list[_Frame]:
+    frames: list[_Frame] = json_files.decode(text, list[_Frame], name, "a StatsBomb 360 file")
+    return frames
 
 
 def with_frames(data: Dataset, events: Sequence[Path], files: Iterable[StrPath]) -> Dataset:
@@ -84,18 +76,19 @@ def with_frames(data: Dataset, events: Sequence[Path], files: Iterable[StrPath])
         if path.name in by_name and match_id_of(path) in read:
             try:
                 parts.append(_read_match(path, by_name[path.name]))
-            except (OSError, *_DAMAGE):
+            except ReadError:
                 broken.append(f"{FOLDER}/{path.name}")
     log = notice("broken_three_sixty", len(broken), names=names.listing(broken))
     return replace(data, three_sixty=frames_of_actions(pl.concat(parts), data.actions)).noting(log)
 
 
 def _read_match(events_file: Path, file: Path) -> pl.DataFrame:
-    if file.stat().st_size > MAX_EVENTS_BYTES:
-        raise ValueError("the file is too large")
-    listed = msgspec.json.decode(events_file.read_bytes().removeprefix(codecs.BOM_UTF8), type=list[_Event])
+    by_event = {
+        frame.event_uuid: frame for frame in decode(json_files.file_bytes(file, MAX_FILE_BYTES), file)
+    }
+    text = json_files.file_bytes(events_file, MAX_FILE_BYTES)
+    listed: list[_Event] = json_files.decode(text, list[_Event], events_file, "a StatsBomb events file")
     events = {event.id: event for event in listed}
-    by_event = {frame.event_uuid: frame for frame in _decode_frames(file.read_bytes())}
     frames = [(event, by_event[event.id]) for event in listed if event.id in by_event]
     made_for = {frame.freeze_frame: event for event, frame in frames if _fits(frame, event)}
     placed: dict[tuple[str, str], _Placed] = {}

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-import msgspec
 import polars as pl
 
 from goalmouth.data import names, schema
@@ -14,7 +13,7 @@ from goalmouth.data.actions import derive
 from goalmouth.data.dataset import Dataset
 from goalmouth.data.line_ups import CHANGES
 from goalmouth.data.notices import Notice, notice
-from goalmouth.errors import ReadError
+from goalmouth.readers import json_files
 from goalmouth.readers.decoding import BATCH_MATCHES, Row, dataset_of, frame_of, skippable
 from goalmouth.readers.options import ReadOptions
 from goalmouth.readers.wyscout import vocabulary as wy
@@ -59,16 +58,8 @@ def read_events(paths: Mapping[Path, dict[str, Path]], options: ReadOptions) -> 
 
 
 def _decode(path: Path, shape: object) -> Any:
-    try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise ReadError(f"{path} is over the limit of {MAX_FILE_BYTES // 10**6:,} MB. Split it by match.")
-        return msgspec.json.decode(path.read_bytes().removeprefix(b"\xef\xbb\xbf"), type=shape, strict=False)
-    except OSError as error:
-        raise ReadError(f"{path} cannot be opened ({error.strerror}).") from error
-    except msgspec.ValidationError as error:
-        raise ReadError(f"{path} is not in Wyscout's v2 layout ({error}).") from error
-    except (ValueError, msgspec.DecodeError, RecursionError) as error:
-        raise ReadError(f"{path} is cut short or damaged ({error}).") from error
+    text = json_files.file_bytes(path, MAX_FILE_BYTES)
+    return json_files.decode(text, shape, path, "in Wyscout's v2 layout", strict=False)
 
 
 def _events_by_match(path: Path, known: Lists) -> dict[int, list[Event]]:
