@@ -3,6 +3,8 @@
 Command modules import the library inside their functions, which keeps ``--help`` quick.
 """
 
+import atexit
+import gc
 import sys
 from collections.abc import Callable
 from typing import Annotated
@@ -59,6 +61,9 @@ def _main_options(
 
 
 def main() -> None:
+    # Imports make many objects and little garbage, so collecting during them, or at exit, is wasted time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         with checked_output():
             # The readers expand globs, and pass over the other files that one matches.

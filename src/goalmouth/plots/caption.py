@@ -108,6 +108,9 @@ class _Captions:
         self.description = subtitle
         if not self.own_figure:
             ax.set_anchor("W")
+            # An unclipped line with no points would claim room at the figure's corner.
+            for line in ax.lines:
+                line.set_in_layout(False)
         ax.apply_aspect()
         scale, self.left, self.below = 72 / figure.dpi, 0.0, 2.0 * _GAP
         if ax.axison:

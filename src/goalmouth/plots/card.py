@@ -49,6 +49,8 @@ def match_card(data: Source, *, theme: ThemeLike = None, ax: Axes | None = None)
         shots = locations.with_location(data.shots)
     with suppress(DataError):
         history = timeline(data)
+    if shots.is_empty() and not history:
+        raise DataError("A match card needs the shots' positions or their minutes, and these have neither.")
     width, height = ax.bbox.size if ax else style.theme.pixels or _PIXELS
     side_by_side = width > 1.15 * height
     ax = styled_axes(
@@ -71,6 +73,7 @@ def match_card(data: Source, *, theme: ThemeLike = None, ax: Axes | None = None)
     warnings = [
         wording.not_drawn(no_position=len(data) - shots.height) if pitch else say("match_card.no_map"),
         wording.not_drawn(no_minute=history.untimed) if history else say("match_card.no_timeline"),
+        None if history else wording.not_drawn(own_goals=int(data.matches["own_goals"].list.len().sum())),
         *scope.match_doubts(data),
     ]
     stage = data.matches["stage"][0]
@@ -111,17 +114,21 @@ def _scoreboard(ax: Axes, match: wording.Row, kicks: pl.DataFrame) -> None:
     _write(ax, 0.5, -52, _score_note(match, kicks), 10.5, ha="center", color=style.muted)
     room = (_points(ax)[0] * style.scale - extent(score)[0]) / 2 - 2 * _GAP
     colours = style.sides(match["home"], match["away"])
+    names = {}
     for x, end, align, colour in zip((0, 1), ("home", "away"), ("left", "right"), colours, strict=True):
         name = _write(
             ax, x, -30, "", 19, ha=align, weight="bold", color=style.legible(colour, 3), linespacing=1
         )
-        for size, most in ((19, 1), (16, 1), (14, 2), (12, 2), (10, 3)):
-            name.set_fontsize(size * style.scale)
-            fit_text(name, wording.printable(wording.team_name(match[end])), room)
-            if name.get_text().count("\n") < most:
-                break
+        names[name] = wording.printable(wording.team_name(match[end]))
         figures = say("match.figures", shots=match[f"{end}_shots"], xg=match[f"{end}_xg"])
         _write(ax, x, -52, figures, 11.5, ha=align)
+    # Both names get the largest size at which both fit.
+    for size, lines in ((19, 1), (16, 1), (14, 2), (12, 2), (10, 3)):
+        for name, text in names.items():
+            name.set_fontsize(size * style.scale)
+            fit_text(name, text, room)
+        if all(name.get_text().count("\n") < lines for name in names):
+            break
 
 
 def _score_note(match: wording.Row, kicks: pl.DataFrame) -> str:
@@ -161,14 +168,15 @@ def _chances(ax: Axes, match: wording.Row, heading: str) -> None:
     percents = list(map(wording.percent, chances))
     draw = _write(ax, 0.5, 0, say("match_card.draw", chance=percents[1]), 10.5, ha="center")
     width = _points(ax)[0] * style.scale
-    room, ends = (width - extent(draw)[0]) / 2 - _GAP, []
+    sides = []
     for x, end, align, colour in ((0, "home", "left", home), (1, "away", "right", away)):
         named = f"{wording.team_name(match[end])} {percents[2 * x]}"
-        text = _write(ax, x, 0, named, 10.5, ha=align, weight="bold", color=style.legible(colour))
-        if extent(text)[0] > room:
-            text.set_text(percents[2 * x])
-        ends.append((extent(text)[0] + _GAP + extent(draw)[0] / 2) / width)
-    draw.set_x(min(max(chances[0] + chances[1] / 2, ends[0]), 1 - ends[1]))
+        sides.append(_write(ax, x, 0, named, 10.5, ha=align, weight="bold", color=style.legible(colour)))
+    if sum(extent(text)[0] + _GAP for text in (*sides, draw)) > width:
+        for text, figure in zip(sides, percents[::2], strict=True):
+            text.set_text(figure)
+    left, right = ((extent(text)[0] + _GAP + extent(draw)[0] / 2) / width for text in sides)
+    draw.set_x(min(max(chances[0] + chances[1] / 2, left), 1 - right))
 
 
 def _place_panels(

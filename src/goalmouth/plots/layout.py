@@ -78,7 +78,7 @@ def styled_axes(
     """
     style = current_style()
     if ax is None:
-        ax = _new_axes(height * style.scale, style.theme.pixels or pixels)
+        ax = _new_axes(height, style.theme.pixels or pixels)
     elif style.theme.dark or style.theme.background:
         ax.figure.set_facecolor(style.page)
     ax.set_facecolor(style.background)
@@ -127,13 +127,13 @@ class _Numbers(ScalarFormatter):
 def _new_axes(height: float, pixels: tuple[int, int] | None) -> Axes:
     style, width, dpi = current_style(), float(_width.get()), None
     if pixels:
-        # The page takes the picture's shape, and is the smallest that holds the chart.
-        width = max(width, (height + _CAPTIONS * style.scale) * pixels[0] / pixels[1])
+        # The page takes the picture's shape, and is the smallest that holds the chart at the default font.
+        width = max(width, (height + _CAPTIONS) * pixels[0] / pixels[1])
         dpi = 72 * pixels[0] / width
         # The canvas rounds down to whole pixels.
         size = ((pixels[0] + 0.01) / dpi, (pixels[1] + 0.01) / dpi)
     else:
-        size = (width / 72, height / 72)
+        size = (width / 72, height * style.scale / 72)
     if _offscreen.get():
         figure = FigureCanvasAgg(Figure(size, dpi, facecolor=style.page)).figure
     else:

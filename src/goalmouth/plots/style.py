@@ -32,7 +32,7 @@ _ON_DARK = ("#56b4e9", "#f08a3c", "#2fc79c", "#f0e442")
 # For scripts that the chosen font lacks.
 _FALLBACK_FONTS = ("DejaVu Sans", "Noto Sans CJK JP", "Arial Unicode MS", "Microsoft YaHei", "Malgun Gothic")
 # The least contrast with the background for a mark, and the least distance in RGB between two teams.
-_MARK_CONTRAST, _TEAM_DISTANCE = 2.0, 0.25
+_MARK_CONTRAST, _TEAM_DISTANCE = 2.0, 0.4
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,9 @@ class Style:
     def apart_from(self, taken: str, wanted: str) -> str:
         """The wanted colour, or another if it could be mistaken for the one that is taken."""
         choices = (wanted, self.second, self.first)
-        return next((c for c in choices if math.dist(to_rgb(c), to_rgb(taken)) > _TEAM_DISTANCE), self.text)
+        return next(
+            (each for each in choices if math.dist(to_rgb(each), to_rgb(taken)) > _TEAM_DISTANCE), self.text
+        )
 
 
 _style: ContextVar[Style] = ContextVar("style")

@@ -5,6 +5,7 @@ import math
 import numpy as np
 import polars as pl
 from matplotlib.axes import Axes
+from matplotlib.collections import PatchCollection
 from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 
@@ -264,20 +265,22 @@ def _zones(ax: Axes | None, data: Dataset, title: str, *, conceded: bool) -> Axe
         style.shades(style.team(team, style.second if conceded else style.first)),
     )
     table = table.with_columns(share=pl.col("xg") / pl.sum("xg")).fill_nan(0)
-    shown = table.filter(pl.col("share") >= 0.005)
+    written = pl.col("share") >= 0.005
+    shown = table.filter(written)
     length, width = locations.ZONE_LENGTH, locations.ZONE_WIDTH
     ax = attacking_end(ax, min([73.5, *(shown["x"] - length / 2)]))
     most = table["share"].to_numpy().max() or 1
-    for x, y, share in table.select("x", "y", "share").iter_rows():
-        shade = (share / most) ** 0.6 * 0.85
-        ax.add_patch(
-            Rectangle((y - width / 2, x - length / 2), width, length, fc=colormap(shade), ec=style.background)
-        )
-        if share >= 0.005:
-            backing = {"facecolor": colormap(shade), "linewidth": 0, "pad": 1.5}
-            figure = words.language().percent(share)
-            text = ax.text(y, x + 2.2, figure, ha="center", va="center", weight="bold", bbox=backing)
-            text.set_color(style.text_on(colormap(shade)))
+    table = table.with_columns(shade=(pl.col("share") / most) ** 0.6 * 0.85)
+    cells = [
+        Rectangle((y - width / 2, x - length / 2), width, length) for x, y in table.select("x", "y").rows()
+    ]
+    colours = colormap(table["shade"].to_numpy())
+    ax.add_collection(PatchCollection(cells, facecolors=colours, edgecolors=style.background), autolim=False)
+    for x, y, share, shade in table.filter(written).select("x", "y", "share", "shade").rows():
+        backing = {"facecolor": colormap(shade), "linewidth": 0, "pad": 1.5}
+        figure = words.language().percent(share)
+        text = ax.text(y, x + 2.2, figure, ha="center", va="center", weight="bold", bbox=backing)
+        text.set_color(style.text_on(colormap(shade)))
     totals = wording.totals_phrase(locations.with_location(locations.without_penalties(data.shots)))
     if data.shots.select(is_penalty().any()).item():
         totals = say("totals.no_penalties", totals=totals)
