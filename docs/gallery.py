@@ -32,7 +32,7 @@ def charts(wyscout: Path) -> Iterator[tuple[str, Axes]]:
         (plots.shot_map, salah),
         (plots.freeze_frame, simulated, goals.drop_nulls("freeze_frame")["shot_id"][0]),
         (plots.goal_mouth, simulated.filter(player="Player A1", side="against")),
-        *((draw, match) for draw in (plots.match_map, plots.timeline, plots.scorelines)),
+        *((draw, match) for draw in (plots.match_card, plots.match_map, plots.timeline, plots.scorelines)),
         *((draw, salah) for draw in (plots.chances, plots.goal_distribution)),
         *((draw, league) for draw in (plots.ranking, plots.funnel, plots.for_and_against, plots.positions)),
         *((draw, league, "Liverpool") for draw in (plots.zones, plots.zones_conceded, plots.form)),
@@ -41,6 +41,9 @@ def charts(wyscout: Path) -> Iterator[tuple[str, Axes]]:
         *((draw, "default") for draw in (plots.angle_sweep, plots.distance_sweep, plots.surface)),
     ]:
         yield draw.__name__.replace("_", "-"), draw(*arguments)
+    colours = {"Liverpool": "#E8334A", "Manchester City": "#6CABDD"}
+    theme = gm.Theme(dark=True, language="es", team_colours=colours)
+    yield "match-card-themed", plots.match_card(match, theme=theme)
 
 
 def main() -> None:

@@ -80,3 +80,26 @@ def test_bad_requests_get_one_message_and_write_nothing(source, tmp_path, monkey
     with pytest.raises(gm.GoalmouthError, match=message):
         invoke(*arguments, source)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_options_override_a_theme_file_and_a_translated_word_list_is_one(source, tmp_path):
+    invoke("words", "-o", tmp_path / "de.toml")
+    listed = (tmp_path / "de.toml").read_text(encoding="utf-8")
+    assert listed == invoke("words").stdout
+    (tmp_path / "de.toml").write_text('title = "Alt"\n' + listed.replace('"Goal"', '"Tor"'), encoding="utf-8")
+    with pytest.raises(gm.GoalmouthError, match="left alone"):
+        invoke("words", "-o", tmp_path / "de.toml")
+    options = ["--theme", tmp_path / "de.toml", "--title", "$5 or $6", "--colour", "d=800080", "--dark"]
+    options += ["--word", "legend.no_goal=Kein Tor", "--rename", "Team D=Die Roten"]
+    invoke("plot", "match-card", source, "--match", 1, *options, "-o", tmp_path / "card.svg")
+    card = (tmp_path / "card.svg").read_text(encoding="utf-8")
+    assert [text for text in (">Tor<", ">Kein Tor<", ">$5 or $6<", ">Die Roten<") if text not in card] == []
+    assert ">Alt<" not in card
+
+
+def test_a_colour_goes_to_the_team_that_the_filter_would_find(source, tmp_path):
+    invoke("plot", "timeline", source, "--match", 1, "--colour", "d=800080", "-o", tmp_path / "a.svg")
+    assert "#800080" in (tmp_path / "a.svg").read_text(encoding="utf-8")
+    with pytest.raises(gm.GoalmouthError, match="No team matches 'Rovers'"):
+        invoke("plot", "zones", source, "--colour", "Rovers=red", "-o", tmp_path / "b.svg")
+    assert not (tmp_path / "b.svg").exists()

@@ -1,4 +1,5 @@
 import pytest
+from PIL import Image
 
 import goalmouth as gm
 from goalmouth.plots.layout import offscreen
@@ -13,3 +14,9 @@ def _no_windows():
 @pytest.fixture(scope="session")
 def season():
     return gm.score(gm.demo(teams=6))
+
+
+@pytest.fixture
+def logo(tmp_path):
+    Image.new("RGBA", (300, 100), "red").save(tmp_path / "logo.png")
+    return tmp_path / "logo.png"

@@ -1,8 +1,12 @@
 """Charts put things where football does."""
 
+import re
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 import pytest
+from matplotlib.colors import to_hex
 
 import goalmouth as gm
 from goalmouth.analysis import inputs
@@ -163,3 +167,58 @@ def test_a_picture_of_the_pitch_says_when_left_and_right_are_not_known(season, n
     ax = getattr(gm.plot, name)(season.noting(notice("flanks_unknown", system="opta")))
     [source] = (text.get_text() for text in ax.texts if text.get_gid() == "source")
     assert "cannot tell left from right" in " ".join(source.split())
+
+
+def test_the_ranking_labels_the_xg_that_its_colours_go_by(season):
+    halved = replace(season, shots=season.shots.with_columns(pl.col("xg") / 2))
+    ax = gm.plot.ranking(halved)
+    tallies = [found for text in ax.texts if (found := re.fullmatch(r"(\d+) from (.*) xG", text.get_text()))]
+    above = [to_hex(bar.get_facecolor()) == "#d55e00" for bar in ax.containers[0]]
+    assert set(above) == {True, False}
+    assert [int(found[1]) > float(found[2]) for found in tallies] == above
+
+
+def test_rows_set_aside_are_added_up_over_sources(season):
+    data = season.noting(
+        notice("no_position", 2, "a.csv") + notice("no_position", 3, "b.csv") + notice("own_goal")
+    )
+    assert "Set aside from the source: 5 rows with no position. Data" in scope.source_line(data)
+
+
+def written(ax):
+    return [text.get_text() for text in ax.texts]
+
+
+def test_the_cards_bar_has_the_chances_of_two_coin_tosses_against_none():
+    match = shots(match_id="1", team=list("HHA"), xg=[0.5, 0.5, 0.0], minute=[5, 50, 70], is_goal=False)
+    ax = gm.plot.match_card(match)
+    (bar,) = (each for each in ax.child_axes if each.get_gid() == "chances")
+    assert [part.get_width() for part in bar.patches] == pytest.approx([0.75, 0.25, 0])
+    assert {"H 75%", "Draw 25%", "A 0%"} <= set(written(ax))
+
+
+def test_a_card_gives_no_score_or_map_that_the_source_does_not_have():
+    ax = gm.plot.match_card(shots(match_id="1", team=list("HHA"), minute=[5, 50, 70]))
+    assert {"v", "Goals from shots: 2\N{EN DASH}1"} <= set(written(ax))
+    assert "no shot map" in ax.get_label()
+    assert "Own goals are not in the data" in ax.get_label()
+    with pytest.raises(gm.GoalmouthError, match="positions or their minutes"):
+        gm.plot.match_card(shots(match_id="1", team=list("HHA")))
+
+
+@pytest.mark.parametrize(
+    ("home", "away", "said"),
+    [
+        ("1111", "1001", "4\N{EN DASH}2 on penalties"),
+        ("000", "111", "0\N{EN DASH}3 on penalties"),
+        ("111", "111", "Went to penalties"),
+        ("11111", "1", "Went to penalties"),
+    ],
+)
+def test_a_card_gives_the_score_of_a_shoot_out_only_if_it_has_it_whole(season, home, away, said):
+    match = season.filter(match=1)
+    teams = [match.matches["home_id"][0]] * len(home) + [match.matches["away_id"][0]] * len(away)
+    kicks = match.shots.head(len(teams)).with_columns(
+        team_id=pl.Series(teams), is_goal=pl.Series([kick == "1" for kick in home + away])
+    )
+    assert said in written(gm.plot.match_card(replace(match, shoot_outs=kicks)))

@@ -1,19 +1,24 @@
 """What every chart promises, whatever it shows."""
 
+import re
 import subprocess
 import sys
 from dataclasses import replace
 from itertools import combinations
 from xml.etree import ElementTree
 
+import matplotlib.style
 import polars as pl
 import pytest
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.text import Text
+from PIL import Image
 
 import goalmouth as gm
 from goalmouth.cli.charts import CHARTS, MODEL_CHARTS
 from goalmouth.plots.layout import narrow
+from goalmouth.plots.style import contrast
 
 OF_A_MATCH = ("match_card", "match_map", "timeline", "scorelines")
 OF_A_TEAM = ("zones", "zones_conceded", "form")
@@ -32,8 +37,12 @@ def draw(name, data, **options):
 
 def text_boxes(ax):
     """Each piece of text that is drawn, with its box."""
-    texts = [ax.title, *ax.texts, *(ax.get_legend().get_texts() if ax.get_legend() else [])]
     ax.figure.draw_without_rendering()
+    return [found for panel in (ax, *ax.child_axes) for found in panel_boxes(panel)]
+
+
+def panel_boxes(ax):
+    texts = [ax.title, *ax.texts, *(ax.get_legend().get_texts() if ax.get_legend() else [])]
     for axis in (ax.xaxis, ax.yaxis) if ax.axison else ():
         low, high = sorted(axis.get_view_interval())
         texts += [
@@ -76,6 +85,91 @@ def test_a_chart_is_tidy_and_names_its_data_and_model(season, name):
 def test_a_chart_is_tidy_at_the_width_of_a_phone(season, name):
     with narrow():
         assert_no_overlap_or_cropping(draw(name, season))
+
+
+@pytest.mark.parametrize("name", EVERY)
+def test_a_dark_spanish_chart_with_a_logo_is_tidy_readable_and_of_its_size(season, name, logo, tmp_path):
+    ax = draw(name, season, theme=gm.Theme(dark=True, language="es", logo=logo, size=(800, 700)))
+    assert_no_overlap_or_cropping(ax)
+    (box,) = (each.get_window_extent() for each in ax.artists if each.get_gid() == "logo")
+    assert ax.figure.bbox.count_contains(box.corners()) == 4
+    assert [text for text, other in text_boxes(ax) if other.overlaps(box)] == []
+    # A decimal point is followed by one or two digits, and a thousands separator by three.
+    assert [text for text, _ in text_boxes(ax) if re.search(r"\d\.\d\d?\b", text)] == []
+    assert contrast(ax.title.get_color(), ax.figure.get_facecolor()) > 7
+    gm.plot.save(ax, tmp_path / "chart.png")
+    with Image.open(tmp_path / "chart.png") as picture:
+        assert picture.size == (800, 700)
+        assert max(picture.getpixel((0, 0))[:3]) < 50
+
+
+@pytest.mark.parametrize("name", EVERY)
+def test_every_word_can_be_replaced(season, name):
+    """With the letters taken out of every word and every name, only Goalmouth's own name is left."""
+    words = {
+        key: re.sub(r"(\{\w+)|[A-Za-z]+", lambda found: found[1] or "-", text)
+        for key, text in gm.Theme().all_words().items()
+    }
+    in_data = season.shots.select("team", "player", "keeper", "competition", "season").unpivot()["value"]
+    names = dict.fromkeys([*in_data.drop_nulls(), *season.matches["stage"].drop_nulls(), "default"], "-")
+    ax = draw(name, season, theme=gm.Theme(words=words, names=names))
+    left = {word for text, _ in text_boxes(ax) for word in re.findall("[A-Za-z]+", text)}
+    assert left <= {"Goalmouth"}
+
+
+@pytest.mark.parametrize("size", ["1080x1080", "1600x900", "1080x1920"])
+def test_a_match_card_is_tidy_in_the_shapes_of_social_media(season, size):
+    assert_no_overlap_or_cropping(draw("match_card", season, theme=gm.Theme(size=size)))
+
+
+@pytest.mark.parametrize("loc", [None, "center", "right"])
+def test_set_title_replaces_the_title_and_makes_room_for_it(season, loc):
+    ax = draw("timeline", season)
+    before, long = ax.get_title(), "From $5 to $6, in a title that runs on and on past the end of one line"
+    assert ax.set_title(long, loc=loc, color="red").get_color() == "red"
+    assert ax.get_title().split() == long.split()
+    assert before not in [text for text, _ in text_boxes(ax)]
+    assert_no_overlap_or_cropping(ax)
+
+
+def test_set_title_keeps_a_size_that_the_user_set(season):
+    ax = draw("chances", season)
+    ax.figure.set_size_inches(9, 3)
+    ax.set(title="Mine")
+    assert list(ax.figure.get_size_inches()) == [9, 3]
+    assert_no_overlap_or_cropping(ax)
+
+
+def test_cleared_axes_take_a_title_as_usual(season):
+    ax = draw("chances", season)
+    ax.clear()
+    assert ax.set_title("Mine", loc="left").get_text() == ax.get_title("left") == "Mine"
+
+
+def test_a_matplotlib_style_is_followed_and_a_theme_comes_before_it(season):
+    style = {"font.family": "serif", "axes.prop_cycle": "cycler(color=['#ff00ff', '#00ff00'])"}
+    with matplotlib.style.context(["dark_background", style]):
+        ax = draw("timeline", season)
+        themed = draw("timeline", season, theme=gm.Theme(background="ivory", font="DejaVu Sans Mono"))
+    assert (to_hex(ax.figure.get_facecolor()), to_hex(ax.title.get_color())) == ("#000000", "#ffffff")
+    assert (ax.lines[0].get_color(), ax.title.get_fontname()) == ("#ff00ff", "DejaVu Serif")
+    assert to_hex(themed.figure.get_facecolor()) == "#fffff0"
+    assert themed.title.get_fontname() == "DejaVu Sans Mono"
+    assert contrast(themed.title.get_color(), "ivory") > 7
+
+
+@pytest.mark.parametrize("layout", [None, "constrained"])
+def test_charts_in_a_users_grid_keep_clear_of_each_other_and_keep_its_titles_and_colour(season, layout):
+    figure = Figure((12, 10), layout=layout, facecolor="navy")
+    axes = figure.subplots(2, 2, subplot_kw={"facecolor": "navy"}).ravel()
+    axes[0].set_title("Mine")
+    for ax, name in zip(axes, ["shot_map", "calibration", "form", "chances"], strict=True):
+        draw(name, season, ax=ax)
+    boxes = [box for ax in axes for _, box in text_boxes(ax)]
+    assert all(figure.bbox.count_contains(box.corners()) == 4 for box in boxes)
+    assert not any(one.padded(-1).overlaps(two) for one, two in combinations(boxes, 2))
+    assert (axes[0].get_title(), to_hex(axes[1].get_facecolor())) == ("Mine", "#000080")
+    assert contrast(axes[1].title.get_color(), "navy") > 7
 
 
 def test_twenty_positions_fit_a_phone():

@@ -105,7 +105,7 @@ class _Captions:
         self.ax, self.title, self.own_figure = ax, ax.title, ax.get_gid() == OWN_AXES
         self.anchor = figure.transFigure if self.own_figure else ax.transAxes
         self.margin: float = 10 if is_narrow() else 16
-        self.description = subtitle
+        self.description, self.fitted_size = subtitle, tuple(figure.get_size_inches())
         if not self.own_figure:
             ax.set_anchor("W")
             # An unclipped line with no points would claim room at the figure's corner.
@@ -194,13 +194,18 @@ class _Captions:
     def _fit_figure(self, above: float, below: float) -> None:
         ax, figure = self.ax, figure_of(self.ax)
         page_width, page_height = figure.get_size_inches() * 72
-        width, around = self.width - self.left - (8 if ax.axison else 0), above + below + 2 * self.margin
-        if figure.get_gid() == FIXED_SIZE:
+        width, around = (
+            page_width - 2 * self.margin - self.left - (8 if ax.axison else 0),
+            above + below + 2 * self.margin,
+        )
+        # A size that the user has set since stays, like a theme's.
+        if figure.get_gid() == FIXED_SIZE or tuple(figure.get_size_inches()) != self.fitted_size:
             height = max(page_height - around, _LEAST_ROOM)
         else:
             height = width * ax.get_data_ratio() if ax.get_aspect() == 1 else self.height
             page_height = around + height
             figure.set_size_inches(page_width / 72, page_height / 72)
+            self.fitted_size = tuple(figure.get_size_inches())
         left, bottom = self.margin + self.left, self.margin + below
         ax.set_position((left / page_width, bottom / page_height, width / page_width, height / page_height))
 

@@ -40,7 +40,7 @@ def chances(data: Source, *, theme: ThemeLike = None, ax: Axes | None = None) ->
     ax = styled_axes(ax)
     bins = np.linspace(0, 1, 21).tolist()
     goals = style.team(wording.single_name(data.shots, "team"), style.second)
-    others = style.apart_from(goals, style.first)
+    others = style.first if goals == style.second else style.apart_from(goals, style.first)
     ax.hist([xg[goal], xg[~goal]], bins, stacked=True, color=[goals, others], rwidth=0.9)
     ax.set(xlim=(0, 1), xlabel=say("chances.x"), ylabel=say("chances.y"))
     ax.yaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))

@@ -1,4 +1,8 @@
-"""Point labels, placed so that they overlap neither each other nor the markers."""
+"""Point labels, placed so that they overlap neither each other nor the markers.
+
+No library is used, as none does as well in a crowd: adjustText leaves names on top of each other, and
+textalloc either drops names or runs many lines through them.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -83,6 +87,9 @@ def _local_search(candidates: list[_Candidates]) -> dict[int, int]:
             if cost.min() < _FORBIDDEN:
                 chosen[name] = int(cost.argmin())
         tries.append((costs.sum(), chosen))
+        # Every label has the position that it would have alone.
+        if costs.sum() <= sum(each.cost.min() for each in candidates):
+            break
         rng.shuffle(order)
     return min(tries, key=lambda attempt: attempt[0])[1]
 
@@ -105,7 +112,8 @@ def _candidates(ax: Axes, text: Annotation, marks: Floats, text_boxes: list[Floa
 
 def _contains(boxes: Floats, points: Floats) -> NDArray[np.bool]:
     """For each box, given as its low and high corners, whether it holds each point."""
-    return np.asarray(((boxes[:, :1] <= points) & (points <= boxes[:, 1:])).all(axis=2))
+    (left, bottom), (right, top), (x, y) = boxes[:, 0].T[..., None], boxes[:, 1].T[..., None], points.T
+    return np.asarray((left <= x) & (x <= right) & (bottom <= y) & (y <= top))
 
 
 def _cross(lines: Floats, line: Floats) -> NDArray[np.bool]:

@@ -32,7 +32,7 @@ _ON_DARK = ("#56b4e9", "#f08a3c", "#2fc79c", "#f0e442")
 # For scripts that the chosen font lacks.
 _FALLBACK_FONTS = ("DejaVu Sans", "Noto Sans CJK JP", "Arial Unicode MS", "Microsoft YaHei", "Malgun Gothic")
 # The least contrast with the background for a mark, and the least distance in RGB between two teams.
-_MARK_CONTRAST, _TEAM_DISTANCE = 2.0, 0.4
+_MARK_CONTRAST, _TEAM_DISTANCE = 2.0, 0.45
 
 
 @dataclass(frozen=True)
@@ -103,9 +103,11 @@ class Style:
     def sides(self, home: str | None, away: str | None) -> tuple[str, str]:
         """The colours of two teams. If they clash, the one with no colour changes, or else the away side."""
         own = self.team(home, ""), self.team(away, "")
-        if own[1] and not own[0]:
+        if not any(own):
+            return self.first, self.second
+        if not own[0]:
             return self.apart_from(own[1], self.first), own[1]
-        return own[0] or self.first, self.apart_from(own[0] or self.first, own[1] or self.second)
+        return own[0], self.apart_from(own[0], own[1] or self.second)
 
     def apart_from(self, taken: str, wanted: str) -> str:
         """The wanted colour, or another if it could be mistaken for the one that is taken."""
