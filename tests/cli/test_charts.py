@@ -103,3 +103,8 @@ def test_a_colour_goes_to_the_team_that_the_filter_would_find(source, tmp_path):
     with pytest.raises(gm.GoalmouthError, match="No team matches 'Rovers'"):
         invoke("plot", "zones", source, "--colour", "Rovers=red", "-o", tmp_path / "b.svg")
     assert not (tmp_path / "b.svg").exists()
+
+
+def test_characters_that_no_font_has_are_named_once(source, tmp_path):
+    done = invoke("plot", "chances", source, "--title", "\N{CUNEIFORM SIGN A}" * 2, "-o", tmp_path / "a.png")
+    assert done.stderr.count("The font lacks \N{CUNEIFORM SIGN A}, so") == 1

@@ -109,6 +109,12 @@ def test_the_credit_and_warnings_outlast_a_new_title_and_subtitle():
     assert "Data: the user's own table" in said
 
 
+@pytest.mark.parametrize(("name", "count"), [("timeline", 900), ("match_card", 500)])
+def test_words_that_would_cover_a_picture_of_fixed_size_are_refused(name, count):
+    with pytest.raises(gm.GoalmouthError, match="no room for the chart"):
+        getattr(gm.plot, name)(MATCH, theme=gm.Theme(subtitle="word " * count, size="1080x1350"))
+
+
 def test_a_team_keeps_its_colour_when_renamed_and_the_other_gives_way():
     assert line_colours(team_colours={"arsenal": "c00000"}, names={"Arsenal WFC": "Us"}) == [
         "#c00000",

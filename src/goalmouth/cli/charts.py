@@ -67,6 +67,7 @@ def plot(
         raise GoalmouthError(f"There is no chart called '{name}'. Name one before the source: {_NAMES}.")
 
     from goalmouth import plots
+    from goalmouth.data.names import listing
     from goalmouth.plots import saving
 
     if output is None:
@@ -88,8 +89,10 @@ def plot(
         options = {"model": "default" if model == "auto" else model}
         if name == "surface" and source.body_part:
             options["body_part"] = source.body_part[-1]
-    with with_notes(), saving.file_output(kind):
+    with with_notes(), saving.file_output(kind) as missing:
         plots.save(getattr(plots, name.replace("-", "_"))(**options, theme=theme), output)
+    if missing:
+        notify(f"The font lacks {listing(missing)}, so they show as boxes. Give --font one that has them.")
     notify(f"Wrote {output}.")
 
 

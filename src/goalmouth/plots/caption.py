@@ -14,12 +14,12 @@ from matplotlib.offsetbox import AnnotationBbox, HPacker, OffsetImage
 from matplotlib.text import Annotation, Text
 from matplotlib.transforms import ScaledTranslation, Transform
 
-from goalmouth.plots.layout import FIXED_SIZE, OWN_AXES, figure_of, is_narrow
+from goalmouth.plots.layout import FIXED_SIZE, LEAST_ROOM, OWN_AXES, check_room, figure_of, is_narrow
 from goalmouth.plots.style import current_style
 from goalmouth.plots.wording import printable, sentences
 
 # In points.
-_GAP, _LOGO_HEIGHT, _LEAST_ROOM = 7, 30, 40
+_GAP, _LOGO_HEIGHT = 7, 30
 _ALONG = {"left": 0, "center": 0.5, "right": 1}
 
 
@@ -200,7 +200,8 @@ class _Captions:
         )
         # A size that the user has set since stays, like a theme's.
         if figure.get_gid() == FIXED_SIZE or tuple(figure.get_size_inches()) != self.fitted_size:
-            height = max(page_height - around, _LEAST_ROOM)
+            height = page_height - around
+            check_room(height)
         else:
             height = width * ax.get_data_ratio() if ax.get_aspect() == 1 else self.height
             page_height = around + height
@@ -213,7 +214,7 @@ class _Captions:
         """Shrink a user's axes by as much as the captions would be cropped or run into a neighbour's."""
         box, (width, height) = self.ax.get_position(original=True), extent(self.ax.figure.patch)
         left, bottom, top = self._spill(above, below)
-        if (left or bottom or top) and box.height * height - bottom - top > _LEAST_ROOM:
+        if (left or bottom or top) and box.height * height - bottom - top > LEAST_ROOM:
             x, y = box.x0 + left / width, box.y0 + bottom / height
             self.ax.set_position((x, y, box.x1 - x, box.y1 - top / height - y))
             self.ax.set_in_layout(True)

@@ -16,7 +16,7 @@ from goalmouth.data.schema import MATCH_KEY
 from goalmouth.errors import DataError
 from goalmouth.plots import scope, wording, words
 from goalmouth.plots.caption import add_legend, caption, extent, fit_text
-from goalmouth.plots.layout import styled_axes
+from goalmouth.plots.layout import check_room, styled_axes
 from goalmouth.plots.match import draw_timeline
 from goalmouth.plots.pitch import whole_pitch
 from goalmouth.plots.shots import draw_both_teams
@@ -189,6 +189,7 @@ def _place_panels(
         keys.set_loc("lower center")
         keys.set_bbox_to_anchor((0.5, bottom / height))
         bottom += extent(keys)[1] / current_style().scale + _GAP / 2
+    check_room((top - bottom) / (1 if side_by_side else 2))
     # The left, bottom, right and top of each.
     for_pitch = for_lines = (0.0, bottom, width, top)
     if pitch and lines and side_by_side:

@@ -12,6 +12,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ticker import Formatter, ScalarFormatter
 
+from goalmouth.errors import OptionError
 from goalmouth.plots.style import current_style
 from goalmouth.plots.wording import printable
 from goalmouth.plots.words import language, say
@@ -20,6 +21,7 @@ from goalmouth.plots.words import language, say
 WIDE, NARROW = 486, 340
 # About what the title, legend and source line take of a figure's height.
 _CAPTIONS = 150
+LEAST_ROOM = 40
 _LABEL, _NARROW_LABEL = 26, 18
 OWN_AXES, FIXED_SIZE = "goalmouth", "goalmouth-fixed-size"
 _offscreen = ContextVar("offscreen", default=False)
@@ -95,6 +97,14 @@ def styled_axes(
     if grid:
         ax.grid(True, axis=grid, color=style.grid, linewidth=0.8)
     return ax
+
+
+def check_room(points: float) -> None:
+    """Refuse a picture of fixed size in which the words leave the chart only this height."""
+    if points < LEAST_ROOM:
+        raise OptionError(
+            "The words leave no room for the chart. Shorten them, or use a smaller font or a taller size."
+        )
 
 
 def figure_of(ax: Axes) -> Figure:

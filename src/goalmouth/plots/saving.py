@@ -1,6 +1,7 @@
 """Charts as files."""
 
 import io
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ from goalmouth.plots.layout import FIXED_SIZE, figure_of, offscreen
 
 ImageFormat = Literal["png", "svg"]
 _DPI = 200
+_NO_GLYPH = re.compile(r"Glyph (\d+) .* missing from")
 # A matplotlib style must not repaint or crop the picture as it is saved.
 _SAVING: dict[Any, Any] = {
     "savefig.facecolor": "auto",
@@ -62,9 +64,17 @@ def save(ax: Axes, path: StrPath, *, dpi: int | None = None) -> None:
 
 
 @contextmanager
-def file_output(kind: ImageFormat) -> Iterator[None]:
-    """Draw offscreen. An SVG's viewer supplies the fonts, so warnings of missing glyphs are silenced."""
-    with offscreen(), warnings.catch_warnings():
-        if kind == "svg":
-            warnings.filterwarnings("ignore", "Glyph .* missing from")
-        yield
+def file_output(kind: ImageFormat) -> Iterator[list[str]]:
+    """Draw offscreen. The list is filled, at the end, with the characters that no font had.
+
+    An SVG's viewer supplies the fonts, so none is missing there.
+    """
+    missing: list[str] = []
+    with offscreen(), warnings.catch_warnings(record=True) as caught:
+        warnings.filterwarnings("always", _NO_GLYPH.pattern)
+        yield missing
+    for each in caught:
+        if not (found := _NO_GLYPH.match(str(each.message))):
+            warnings.warn_explicit(each.message, each.category, each.filename, each.lineno)
+        elif kind == "png" and chr(int(found[1])) not in missing:
+            missing.append(chr(int(found[1])))

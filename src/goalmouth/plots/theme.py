@@ -206,7 +206,7 @@ def _installed_font(wanted: str) -> str:
     families = [*font_manager.font_family_aliases, *(font.name for font in font_manager.fontManager.ttflist)]
     installed = {fold(family): family for family in families}
     if fold(wanted) not in installed:
-        near = difflib.get_close_matches(fold(wanted), installed, 3, 0.5) or [
+        near = difflib.get_close_matches(fold(wanted), installed, 3, 0.7) or [
             "serif",
             "sans-serif",
             "monospace",

@@ -126,7 +126,8 @@ def check_word(key: str, text: object) -> None:
     """Refuse a replacement that no chart would use, could not be filled in, or would remove the credit."""
     english = shipped("en")
     if key not in english:
-        alike = [each for each in english if fold(key) in (each.partition(".")[2], fold(english[each]))]
+        alike = [each for each in english if key == english[each]]
+        alike += [each for each in english if key == each.partition(".")[2]]
         near = alike or difflib.get_close_matches(key, english, 1)
         hint = f" Did you mean '{near[0]}'?" if near else ""
         raise OptionError(f"No chart has a word with the key '{key}'.{hint} `goalmouth words` lists them.")
