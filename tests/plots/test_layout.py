@@ -134,9 +134,9 @@ def test_set_title_replaces_the_title_and_makes_room_for_it(season, loc):
 
 def test_set_title_keeps_a_size_that_the_user_set(season):
     ax = draw("chances", season)
-    ax.figure.set_size_inches(9, 3)
+    ax.figure.set_size_inches(9, 4)
     ax.set(title="Mine")
-    assert list(ax.figure.get_size_inches()) == [9, 3]
+    assert list(ax.figure.get_size_inches()) == [9, 4]
     assert_no_overlap_or_cropping(ax)
 
 

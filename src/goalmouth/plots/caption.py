@@ -198,10 +198,12 @@ class _Captions:
             page_width - 2 * self.margin - self.left - (8 if ax.axison else 0),
             above + below + 2 * self.margin,
         )
-        # A size that the user has set since stays, like a theme's.
-        if figure.get_gid() == FIXED_SIZE or tuple(figure.get_size_inches()) != self.fitted_size:
+        if figure.get_gid() == FIXED_SIZE:
             height = page_height - around
             check_room(height)
+        elif tuple(figure.get_size_inches()) != self.fitted_size:
+            # The user has resized the figure since.
+            height = max(page_height - around, LEAST_ROOM)
         else:
             height = width * ax.get_data_ratio() if ax.get_aspect() == 1 else self.height
             page_height = around + height
