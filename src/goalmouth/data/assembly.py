@@ -7,6 +7,7 @@ import polars as pl
 from goalmouth.data import names, schema
 from goalmouth.data.dataset import Dataset
 from goalmouth.data.notices import Notice
+from goalmouth.data.phases import with_stated_phases
 from goalmouth.data.pitch import STATSBOMB
 from goalmouth.data.schema import MATCH_KEY, Frames
 
@@ -33,8 +34,8 @@ def assemble(
 
     Shots must be in metres and hold no own goals. Their order is kept. This fills in what follows from the
     rest: ids from names and names from ids, a match row for every match id, the opponent, the match's
-    competition, season and gender, ``is_goal`` from the outcome, and the keeper's place from the frame.
-    Shoot-out kicks are set apart.
+    competition, season and gender, ``is_goal`` from the outcome, the keeper's place from the frame, and the
+    set-piece phase from the play pattern. Shoot-out kicks are set apart.
     """
     shots = _with_ids(
         schema.conform(shots, schema.SHOTS), "team", "opponent", "player", "keeper", "assist_player"
@@ -47,7 +48,8 @@ def assemble(
         *(pl.coalesce(kind, f"{kind}_id") for kind in ("competition", "season")),
     )
     shots = _with_keeper_place(_with_only_keeper(_with_fixture(shots, matches)))
-    shots = _with_whole_yards(shots).with_columns(pl.coalesce("is_goal", pl.col("outcome") == "goal"))
+    shots = _with_whole_yards(with_stated_phases(shots))
+    shots = shots.with_columns(pl.coalesce("is_goal", pl.col("outcome") == "goal"))
     in_shoot_out = shots["period"].eq_missing(schema.SHOOT_OUT_PERIOD)
     kicks = shots.filter(in_shoot_out)
     shots = shots.filter(~in_shoot_out) if kicks.height else shots

@@ -8,6 +8,7 @@ import polars as pl
 
 from goalmouth.data import schema
 from goalmouth.data.clock import LOOK_BACK_SECONDS
+from goalmouth.data.phases import phases_from_actions
 from goalmouth.data.pitch import PITCH_LENGTH, PITCH_WIDTH
 from goalmouth.data.schema import PASSES, RESTARTS
 
@@ -25,7 +26,7 @@ _PREVIOUS_ACTIONS = (
 INFERRED = ("assisted", "move", "play_pattern", "follows_dribble", "aerial_won")
 # The columns that hold only where a match has all its events.
 FROM_ALL_ACTIONS = [
-    name for name in schema.PRE_SHOT if name.startswith(("carry", "previous", "possession", "build_up"))
+    name for name in schema.SHOTS if name.startswith(("carry", "previous", "possession", "build_up", "set_piece"))
 ]
 
 _ROW, _TYPE, _OURS, _BY_SHOOTER = (pl.col(name) for name in ("row", "type", "ours", "by_shooter"))
@@ -53,7 +54,7 @@ def shot_context(actions: pl.DataFrame, look_back: int | None) -> pl.DataFrame:
         carry=_earliest(pl.col("run") & (pl.col("cause").fill_null(0) <= _ROW)),
         **({} if linked else _inferred_move()),
     )
-    shots = shots.with_row_index("shot")
+    shots = shots.with_columns(phases_from_actions(actions)).with_row_index("shot")
     for columns in (found, _build_up(window)) if linked else (found,):
         shots = shots.join(columns, on="shot", how="left", maintain_order="left")
     shots = _with_links(shots, actions) if linked else _with_inferences(shots, actions)

@@ -1,5 +1,6 @@
 """`Dataset`: shots, the matches they belong to, who played, and every action."""
 
+import datetime
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -9,9 +10,10 @@ from typing import Literal
 import polars as pl
 
 from goalmouth.data import names, schema
-from goalmouth.data.notices import Notice, sentences
+from goalmouth.data.labels import Flank, GameState, Situation, Venue, fixture_label, labels_of
+from goalmouth.data.notices import Notice, notice, sentences
 from goalmouth.data.schema import MATCH_KEY, Frames, is_penalty
-from goalmouth.errors import DataError, check_choice
+from goalmouth.errors import DataError, OptionError, check_choice
 
 Wanted = str | int | Sequence[str | int] | None
 Side = Literal["for", "against", "both"]
@@ -20,6 +22,7 @@ BodyPart = Literal["left_foot", "right_foot", "foot", "head", "other", "head_or_
 ShotType = Literal["open_play", "free_kick", "penalty", "corner", "kick_off"]
 
 _BODY_PART_GROUPS = {"foot": ["left_foot", "right_foot", "foot"], "head": ["head", "head_or_other"]}
+_LABEL_CHOICES = {"situation": Situation, "game_state": GameState, "flank": Flank, "venue": Venue}
 _GENDERS = {"men": "male", "women": "female"}
 # The filters that choose whole matches, and so a league, with the columns that they look at.
 _OF_MATCHES = {"match": MATCH_KEY} | {
@@ -109,9 +112,22 @@ class Dataset:
         """The dataset with more in its ``log``."""
         return replace(self, log=(*self.log, *log))
 
+    def with_labels(self, *names: str) -> "Dataset":
+        """The dataset with some labels as columns of ``shots``, unless they have columns of those names.
+
+        The labels are ``situation``, ``game_state``, ``venue``, ``date``, ``assist``, ``flank``, ``pair`` and
+        ``match_time``. Other names are passed over.
+        """
+        lacking = [name for name in names if name not in self.shots.columns]
+        return replace(self, shots=self.shots.with_columns(self._labels(lacking)))
+
     def where(self, condition: pl.Expr) -> "Dataset":
-        """The shots that meet a Polars ``condition``. Matches that lose a shot are no longer whole."""
-        return self._filtered(self._where(condition), "condition", [condition])
+        """The shots that meet a Polars ``condition``, which may name the labels of `with_labels`.
+
+        Matches that lose a shot are no longer whole.
+        """
+        met = self.with_labels(*condition.meta.root_names()).shots.select(condition).to_series()
+        return self._filtered(self._where(pl.lit(met)), "condition", [condition])
 
     def only_matches(self, matches: pl.DataFrame) -> "Dataset":
         """Everything that belongs to some ``matches``, named by a frame's ``provider`` and ``match_id``."""
@@ -130,6 +146,12 @@ class Dataset:
         international: bool | None = None,
         body_part: BodyPart | Sequence[BodyPart] | None = None,
         shot_type: ShotType | Sequence[ShotType] | None = None,
+        situation: Situation | Sequence[Situation] | None = None,
+        game_state: GameState | Sequence[GameState] | None = None,
+        flank: Flank | Sequence[Flank] | None = None,
+        venue: Venue | None = None,
+        since: datetime.date | str | None = None,
+        until: datetime.date | str | None = None,
         penalties: bool = True,
         side: Side = "for",
     ) -> "Dataset":
@@ -145,6 +167,12 @@ class Dataset:
             international: Keep national teams' matches, or clubs'.
             body_part: Keep shots with these parts. ``"foot"`` covers both feet.
             shot_type: Keep shots of these types.
+            situation: Keep shots from these situations.
+            game_state: Keep shots taken while the shooting team was ahead, level or behind.
+            flank: Keep shots whose key pass came from these thirds of the pitch, as the attackers see it.
+            venue: Keep the shots of the home sides, or of the away sides.
+            since: Keep matches on or after a date, written like ``2024-02-01``.
+            until: Keep matches on or before a date.
             penalties: False leaves penalties out.
             side: Keep what ``team`` did, what was done against it, or both. With ``"against"``,
                 ``player`` names a keeper.
@@ -171,6 +199,9 @@ class Dataset:
         if international is not None:
             kept = data._within(data.matches.filter(international=international))
             data = data._filtered(kept, "international", [international])
+        for option, day in (("since", since), ("until", until)):
+            if day is not None:
+                data = data._of_dates(option, _as_date(option, day))
         if as_list(team):
             data = data._of_teams(as_list(team), side)
         if as_list(player):
@@ -180,6 +211,10 @@ class Dataset:
             data = data._filtered(data._where(pl.col("body_part").is_in(covered)), "body_part", parts)
         if types := _choices("shot_type", shot_type, ShotType):
             data = data._filtered(data._where(pl.col("shot_type").is_in(types)), "shot_type", types)
+        labels = {"situation": situation, "game_state": game_state, "flank": flank, "venue": venue}
+        for name, wanted in labels.items():
+            if values := _choices(name, wanted, _LABEL_CHOICES[name]):
+                data = data._of_label(name, values)
         if not penalties:
             data = data._filtered(data._where(~is_penalty()), "penalties", [False])
         if len(self) and not (len(data) or (as_list(player) and data.actions.height)):
@@ -272,6 +307,28 @@ class Dataset:
             data = replace(data, shots=pl.concat([data.shots, self.shots.filter(unmatched)]))
         return self._filtered(data, kind, found["name"])
 
+    def _labels(self, names: Iterable[str]) -> list[pl.Series]:
+        return labels_of(names, self.shots, self.league.shots, self.league.matches)
+
+    def _of_label(self, name: str, values: list[str]) -> "Dataset":
+        [label] = self._labels([name])
+        if len(self) and not label.count():
+            raise DataError(f"The source does not give the {name} of these shots, so it cannot choose among them.")
+        kept = self._where(pl.lit(label.is_in(values)))
+        if name == "venue":
+            there = fixture_label(name, self.appearances, self.matches).is_in(values)
+            kept = replace(kept, appearances=self.appearances.filter(there))
+        return self._filtered(kept.noting(notice("unlabelled", label.null_count(), label=name)), name, values)
+
+    def _of_dates(self, option: str, day: datetime.date) -> "Dataset":
+        if not self.matches["date"].count():
+            raise DataError("These matches have no dates. If a table has them, say where: --column date=HEADER.")
+        within = pl.col("date") >= day if option == "since" else pl.col("date") <= day
+        kept, league = (each._within(each.matches.filter(within)) for each in (self, self.league))
+        undated = len(self) - self._within(self.matches.drop_nulls("date")).shots.height
+        kept = self._filtered(kept.noting(notice("unlabelled", undated, label="date")), option, [day])
+        return replace(kept, unfiltered=None if self.unfiltered is None else league)
+
     def _of_matches(self, wanted: list[str]) -> "Dataset":
         known = self.matches["match_id"].to_list()
         if strange := [key for key in wanted if key not in known]:
@@ -298,8 +355,7 @@ class Dataset:
             data = replace(data, appearances=data.appearances.filter(took), actions=actions)
             data = data._where(took if side == "for" else faced)
         option = {"for": "team", "against": "opponent", "both": "matches_of"}[side]
-        ids = "\n".join(found["provider"] + ":" + found["id"])
-        return self._filtered(data, option, found["name"], ids=ids)
+        return self._filtered(data, option, found["name"], ids=_ids(found))
 
     def _of_players(self, wanted: list[str | int], role: str) -> "Dataset":
         found = self.find_players(wanted, roles=[role])
@@ -310,7 +366,7 @@ class Dataset:
             faced = data.shots.select(*MATCH_KEY, event_id="shot_id")
             kept["actions"] = data.actions.join(faced, on=faced.columns, how="semi", maintain_order="left")
         involved = pl.concat(frame.select(MATCH_KEY) for frame in kept.values())
-        return self._filtered(data._within(involved, **kept), role, found["name"])
+        return self._filtered(data._within(involved, **kept), role, found["name"], ids=_ids(found))
 
 
 def frames_of_actions(three_sixty: pl.DataFrame, actions: pl.DataFrame) -> pl.DataFrame:
@@ -322,6 +378,17 @@ def frames_of_actions(three_sixty: pl.DataFrame, actions: pl.DataFrame) -> pl.Da
 
 def as_list(wanted: Wanted) -> list[str | int]:
     return [] if wanted is None else [wanted] if isinstance(wanted, str | int) else list(wanted)
+
+
+def _ids(found: pl.DataFrame) -> str:
+    return "\n".join(found["provider"] + ":" + found["id"])
+
+
+def _as_date(option: str, day: datetime.date | str) -> datetime.date:
+    try:
+        return datetime.datetime.fromisoformat(str(day).strip()).date()
+    except ValueError as error:
+        raise OptionError(f"{option} cannot be '{day}'. Write the date year first, like 2024-02-01.") from error
 
 
 def _choices(option: str, wanted: Wanted, choices: object) -> list[str]:

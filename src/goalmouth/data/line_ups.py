@@ -5,12 +5,13 @@ import polars as pl
 from goalmouth.data import schema
 from goalmouth.data.clock import PERIOD_STARTS
 
-# `change` is "on", "off" or "in_goal" for a player. With no player, it is "whistle" for the end of a period,
-# or "play" for a moment that the period is known to have reached. A substitute `replaces` a player's id.
+# `change` is "on", "off", "in_goal" or "moves" for a player. With no player, it is "whistle" for the end of a
+# period, or "play" for a moment that the period is known to have reached. A substitute `replaces` a player's
+# id, and takes that player's `position` unless given another.
 CHANGES: schema.Columns = {
     name: schema.ACTIONS[name]
     for name in ("match_id", "period", "time_seconds", "team_id", "team", "player_id", "player")
-} | {"change": pl.Enum(["on", "in_goal", "off", "whistle", "play"]), "replaces": schema.TEXT}
+} | {"change": pl.Enum(["on", "in_goal", "moves", "off", "whistle", "play"]), "replaces": schema.TEXT, "position": schema.LINE_UP_POSITION}
 
 _CHANGE, _TIME = pl.col("change"), pl.col("time_seconds")
 _PLAYER, _TEAM = ["match_id", "player_id"], ["match_id", "team_id"]
@@ -72,23 +73,33 @@ def appearances(changes: pl.DataFrame) -> pl.DataFrame:
         .with_columns(to_come=pl.col("length").cum_sum().over("match_id"))
         .filter(pl.col("starters").any().over("match_id"))
     )
-    # Coming on adds all the time that is left, and going off takes it away again.
-    step = pl.col("playing").cast(pl.Int8) - pl.col("playing").shift(fill_value=False).over(_PLAYER)
+    left = pl.col("to_come") - _TIME
     return (
-        changes.lazy()
-        .drop_nulls("player_id")
-        .with_columns(step=step)
+        _with_positions(changes.lazy().drop_nulls("player_id"))
         .join(periods, on=["match_id", "period"], maintain_order="left")
+        .with_columns(spell=pl.col("playing") * (left - left.shift(-1, fill_value=0).over(_PLAYER)))
+        .with_columns(held=pl.sum("spell").over(*_PLAYER, "position"))
+        .sort("held", descending=True, maintain_order=True)
         .group_by(_PLAYER)
         .agg(
             pl.first("team_id", "team", "player"),
+            pl.col("position").drop_nulls().first(),
             pl.min("listed"),
             pl.any("playing", "in_goal"),
-            minutes=(pl.col("step") * (pl.col("to_come") - _TIME)).sum() / 60,
+            minutes=pl.sum("spell") / 60,
         )
         .filter("playing")
         .sort("listed")
         .with_columns(pl.when(pl.col("in_goal").any().over("match_id")).then("in_goal"))
         .drop("listed", "playing")
         .collect(engine="in-memory")
+    )
+
+
+def _with_positions(changes: pl.LazyFrame) -> pl.LazyFrame:
+    """The position that each player holds after each change."""
+    last = changes.drop_nulls("position").unique(_PLAYER, keep="last")
+    vacated = last.select("match_id", replaces="player_id", vacated="position")
+    return changes.join(vacated, on=["match_id", "replaces"], how="left", maintain_order="left").with_columns(
+        pl.coalesce("position", "vacated").forward_fill().over(_PLAYER)
     )

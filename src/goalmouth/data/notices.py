@@ -72,6 +72,7 @@ _TEMPLATES: dict[Category, dict[str, str]] = {
         "with several teams' shots, so any error of the model passes for finishing there",
         "partial_season": "the season is not complete: {seasons}. "
         "A position is given only where the missing results could not change it",
+        "unlabelled": "the {label} is not known for {count:shot}, so the filter leaves them out",
         "no_actions": "there are no actions for {count:shot}, whose source has no events to make them from",
     },
     "guess": {

@@ -31,6 +31,10 @@ POSITION = pl.Enum(
         *("wide_midfield", "attacking_midfield", "winger", "forward"),
     ]
 )
+# Where a player played. The last two are for sources that say no more.
+LINE_UP_POSITION = pl.Enum([*POSITION.categories, "defender", "midfielder"])
+# The set piece that was still being played: see `goalmouth.data.phases`. "set_piece" is of unstated kind.
+SET_PIECE_PHASE = pl.Enum(["none", "corner", "free_kick", "throw_in", "set_piece"])
 ASSIST_TYPE = pl.Enum(["pass", "cross", "cut_back", "through_ball", "corner", "free_kick", "throw_in"])
 PASS_HEIGHT = pl.Enum(["ground", "low", "high"])
 PASS_TECHNIQUE = pl.Enum(["normal", "inswinging", "outswinging", "straight", "through_ball"])
@@ -86,6 +90,7 @@ IDENTITY: Columns = {
     "minute": pl.Int16(),  # on the match clock, which goes back to 45, 90 and 105 as periods start
     "second": NUMBER,  # within that minute
     "move": pl.Int32(),  # shots of one team that share a move in a match can score only once
+    "set_piece_phase": SET_PIECE_PHASE,
     "distance": NUMBER,  # from the middle of the goal, only where the source gives no position
     "flank_unknown": FLAG,  # true where y may be the mirror image of the real one
     "source_row": pl.UInt32(),  # the row of the table that the shot was read from, from 0
@@ -192,6 +197,7 @@ APPEARANCES: Columns = {
     "full_name": TEXT,  # the legal name, where the source gives one
     "minutes": NUMBER,  # time on the pitch, stoppage time included
     "in_goal": FLAG,
+    "position": LINE_UP_POSITION,  # the one held for longest in the match
 }
 
 # Seen from the acting team's side. Columns with a shot's names mean what they do for a shot.

@@ -25,7 +25,7 @@ _COLUMNS = (
 
 def actions_of(dataset: Any, provider: str) -> tuple[pl.DataFrame, list[Notice]]:
     """The actions, and a notice if the dataset is wrong about who attacks which goal."""
-    positions = {row["player_id"]: row["position"] for row in changes_of(dataset) if "position" in row}
+    positions = {row["player_id"]: row["role"] for row in changes_of(dataset) if "role" in row}
     rows = []
     for event in dataset.events:
         if event.team and (row := _action(event, dataset.metadata, provider)):
@@ -127,23 +127,24 @@ def _attacks_right(event: Any, metadata: Any) -> bool | None:
 
 
 def changes_of(dataset: Any) -> Iterator[Row]:
-    """A player who comes on also has the ``position`` taken up."""
-    positions: dict[object, str | None] = {}
+    """A player who comes on also has the ``role`` taken up: the position as a shot names it."""
+    positions: dict[object, Any] = {}
 
-    def enter(player: Any, moment: Row, position: str | None) -> Iterator[Row]:
-        row = _who(player, player.team) | moment
-        positions[row["player_id"]] = position
-        yield row | {"change": "on", "position": position}
+    def enter(player: Any, moment: Row, kind: Any) -> Iterator[Row]:
+        row, position = _who(player, player.team) | moment, words.position(kind)
+        positions[row["player_id"]] = kind
+        listed = words.LINE_UP_POSITIONS.get(getattr(kind, "name", ""), position)
+        yield row | {"change": "on", "position": listed, "role": position}
         if position == "keeper":
             yield row | {"change": "in_goal"}
 
     for player in (player for team in dataset.metadata.teams for player in team.players if player.starting):
-        yield from enter(player, {"period": 1, "time_seconds": 0.0}, words.position(player.starting_position))
+        yield from enter(player, {"period": 1, "time_seconds": 0.0}, player.starting_position)
     for event in (event for event in dataset.events if event.player):
         kind, row = event.event_type.name, _who(event.player, event.player.team) | _when(event)
         if kind == "SUBSTITUTION" and event.replacement_player:
-            position = words.position(event.position) or positions.get(row["player_id"])
-            yield from enter(event.replacement_player, _when(event), position)
+            taken_up = event.position if words.position(event.position) else positions.get(row["player_id"])
+            yield from enter(event.replacement_player, _when(event), taken_up)
         if kind == "SUBSTITUTION" or (kind == "CARD" and event.card_type.name in ("RED", "SECOND_YELLOW")):
             yield row | {"change": "off"}
     # Some providers' periods have the wrong length in kloppy, and some of their events the wrong time.

@@ -63,6 +63,8 @@ POSITIONS = {
     "Striker": "forward",
     "Attacker": "forward",
 }
+# A line-up claims no more than the provider does.
+LINE_UP_POSITIONS = {"Defender": "defender", "Midfielder": "midfielder"}
 
 
 def meaning(event: Any, words: dict[str, str]) -> str | None:

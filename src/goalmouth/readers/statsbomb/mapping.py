@@ -67,10 +67,11 @@ def actions_of(events: pl.DataFrame) -> pl.DataFrame:
 
 
 def changes_of(events: pl.DataFrame) -> pl.DataFrame:
-    """Each event is a sign of play, and may also put a player on, in goal or off, in that order."""
+    """Each event is a sign of play, and may also put a player on, in goal, in a position or off, in that order."""
     events = events.filter(_TYPE.is_in([sb.SHOT, sb.FOUL, *sb.LINE_UP_EVENTS]))
     listed, substituted = _TYPE.is_in([sb.STARTING_XI, sb.TACTICAL_SHIFT]), _TYPE == sb.SUBSTITUTION
-    rows = events.lazy().with_row_index("event").with_columns(replaces=pl.lit(None, schema.TEXT))
+    position = decode("position", sb.POSITIONS, schema.LINE_UP_POSITION)
+    rows = events.lazy().with_row_index("event").with_columns(position, replaces=pl.lit(None, schema.TEXT))
     entering = {"player_id": "replacement_id", "player": "replacement", "replaces": "player_id"}
     parts = {
         "play": rows.with_columns(pl.when(False).then(pl.col("player_id", "player"))),
@@ -78,7 +79,8 @@ def changes_of(events: pl.DataFrame) -> pl.DataFrame:
         "on": pl.concat(
             [rows.filter(type=sb.STARTING_XI), rows.filter(substituted).with_columns(**entering)]
         ),
-        "in_goal": rows.filter(listed, position=sb.GOALKEEPER),
+        "in_goal": rows.filter(listed, position="keeper"),
+        "moves": rows.filter(type=sb.TACTICAL_SHIFT),
         "off": rows.filter(substituted | pl.col("leaves")),
     }
     changes = pl.concat(part.with_columns(change=pl.lit(name, _CHANGE)) for name, part in parts.items())

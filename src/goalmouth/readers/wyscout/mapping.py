@@ -135,9 +135,10 @@ def changes_of(side: Side, periods: int, positions: Mapping[str, str | None]) ->
             "player_id": str(player),
             "replaces": replaces and str(replaces),
         }
+        role = positions.get(str(player))
         if player:
-            yield row | {"change": kind}
-        if kind == "on" and positions.get(str(player)) == "keeper":
+            yield row | {"change": kind, "position": role and wy.LINE_UP_POSITIONS.get(role, role)}
+        if kind == "on" and role == "keeper":
             yield row | {"change": "in_goal"}
 
     for starter in side.formation.lineup:

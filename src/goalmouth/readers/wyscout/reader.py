@@ -10,6 +10,7 @@ import polars as pl
 
 from goalmouth.data import names, schema
 from goalmouth.data.actions import derive
+from goalmouth.data.clock import LOOK_BACK_SECONDS
 from goalmouth.data.dataset import Dataset
 from goalmouth.data.line_ups import CHANGES
 from goalmouth.data.notices import Notice, notice
@@ -151,11 +152,18 @@ def _frames(
 
 
 def _near_shots(events: list[Event]) -> list[Event]:
-    """Shots and goals, with the events that their context needs and the attempt to save them."""
+    """Shots and goals, the events that their context and set-piece phase need, and the attempted saves."""
     near: set[int] = set()
     for at, event in enumerate(events):
         if event.sub_event_id in wy.SHOT_TYPES or any(tag.id in (wy.GOAL, wy.OWN_GOAL) for tag in event.tags):
-            near.update(range(max(at - LOOK_BACK_ACTIONS, 0), min(at + 2, len(events))))
+            first = max(at - LOOK_BACK_ACTIONS, 0)
+            for earlier in range(first - 1, -1, -1):
+                if not 0 <= event.event_sec - events[earlier].event_sec <= LOOK_BACK_SECONDS:
+                    break
+                if events[earlier].event_id == wy.DEAD_BALL:
+                    first = earlier
+                    break
+            near.update(range(first, min(at + 2, len(events))))
     return [events[at] for at in sorted(near)]
 
 

@@ -35,6 +35,8 @@ TAG_BITS = {tag: 1 << bit for bit, tag in enumerate((*_READ, *BODY_PARTS, *range
 PERIODS = {"1H": 1, "2H": 2, "E1": 3, "E2": 4, "1E": 3, "2E": 4, "P": 5}
 # Wyscout gives a player one of four roles for a whole career, so these are coarse.
 POSITIONS = {"GK": "keeper", "DF": "centre_back", "MD": "central_midfield", "FW": "forward"}
+# The models learned from those words. A line-up claims no more than Wyscout does.
+LINE_UP_POSITIONS = {"centre_back": "defender", "central_midfield": "midfielder"}
 
 # The public set, all men's football: each competition's name and whether national teams play it.
 COMPETITIONS = {
