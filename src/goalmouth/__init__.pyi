@@ -1,6 +1,7 @@
 # The public names. Type checkers and editors read this file, and so does __init__.py.
 
 from goalmouth import plots
+from goalmouth.analysis.chances import chances as chances
 from goalmouth.analysis.distribution import goal_distribution as goal_distribution
 from goalmouth.analysis.finishing import finishing as finishing
 from goalmouth.analysis.finishing import ranked_shots as ranked_shots
@@ -9,6 +10,7 @@ from goalmouth.analysis.league import table as table
 from goalmouth.analysis.matches import matches as matches
 from goalmouth.analysis.matches import scoreline_grid as scoreline_grid
 from goalmouth.analysis.matches import scorelines as scorelines
+from goalmouth.analysis.players import players as players
 from goalmouth.analysis.replay import replay as replay
 from goalmouth.data.dataset import Dataset as Dataset
 from goalmouth.data.simulation import demo as demo

@@ -26,7 +26,7 @@ from goalmouth.models.loading import POST_SHOT, PROVIDER, ModelLike, load_model,
 from goalmouth.models.model import Model
 from goalmouth.models.protocol import SHIPPED_KIND
 from goalmouth.readers.options import DataFrameLike, KloppyDataset, ReadKeywords, ReadOptions, Source
-from goalmouth.readers.sources import as_dataset, read, read_with
+from goalmouth.readers.sources import read, read_with
 from goalmouth.readers.tables.frames import library_of
 
 Frame = TypeVar("Frame", bound=DataFrameLike)
@@ -88,18 +88,11 @@ def score(source: Source, *, model: ModelLike = "default", **options: Unpack[Rea
         return with_xg(
             source if isinstance(source, Dataset) and not options else read(source, **options), model
         )
-    data = with_xg(read_with([source], replace(reading, keep_repeats=True)), model)
+    data = with_xg(read_with([source], replace(reading, keep_repeats=True)), model, post_shot=False)
     frame, notices = add_xg(source, data)
     for line in (*data.notices, *notices):
         _log.warning("%s", line)
     return frame
-
-
-def as_scored(source: Source) -> Dataset:
-    """A scored `Dataset` as it is; any other source is read, and given the xG that ``auto`` picks."""
-    data = as_dataset(source)
-    ready = isinstance(source, Dataset) and "xg" in data.shots.columns and not data.shots["xg"].has_nulls()
-    return data if ready else with_xg(data, AUTO)
 
 
 def add_xg(frame: Any, data: Dataset) -> tuple[Any, list[str]]:
@@ -124,11 +117,14 @@ def add_xg(frame: Any, data: Dataset) -> tuple[Any, list[str]]:
     return frame.append_column("xg", xg.to_arrow()), notices
 
 
-def with_xg(data: Dataset, model: ModelLike) -> Dataset:
-    """Add ``xg``, ``detail`` and ``post_shot_xg``, and a notice that says how the shots were scored."""
+def with_xg(data: Dataset, model: ModelLike, *, post_shot: bool = True) -> Dataset:
+    """Add ``xg``, ``detail`` and ``post_shot_xg``, and a notice that says how the shots were scored.
+
+    Without ``post_shot`` that column is left empty, which spares loading and running a second model.
+    """
     refuse_if_forked()
     if model == AUTO:
-        return _with_chosen_xg(data)
+        return _with_chosen_xg(data, post_shot)
     shots = data.shots.drop("scored_by", strict=False)
     if model == PROVIDER:
         if lacking := shots["provider_xg"].null_count():
@@ -148,12 +144,12 @@ def with_xg(data: Dataset, model: ModelLike) -> Dataset:
         # The post-shot model comes from StatsBomb's data, whose terms the open model's users are avoiding.
         sources = model.manifest.trained_on.keys() & {"statsbomb", "wyscout"}
         with_post_shot = model.manifest.kind != SHIPPED_KIND or sources != {"wyscout"}
-    post_shot = pl.Series("post_shot_xg", dtype=schema.NUMBER).clear(shots.height)
+    after = pl.Series("post_shot_xg", dtype=schema.NUMBER).clear(shots.height)
     placed = shots.select(placed_on_target()).to_series()
-    if with_post_shot and placed.any():
-        post_shot = post_shot.scatter(placed.arg_true(), shipped(POST_SHOT).predict(shots.filter(placed)))
-    scorer = None if data.unfiltered is None else partial(with_xg, model=model)
-    return replace(data.noting(log), shots=shots.with_columns(post_shot), model=name, scorer=scorer)
+    if post_shot and with_post_shot and placed.any():
+        after = after.scatter(placed.arg_true(), shipped(POST_SHOT).predict(shots.filter(placed)))
+    scorer = None if data.unfiltered is None else partial(with_xg, model=model, post_shot=post_shot)
+    return replace(data.noting(log), shots=shots.with_columns(after), model=name, scorer=scorer)
 
 
 def _predicted(model: Model, shots: pl.DataFrame) -> pl.Series:
@@ -178,7 +174,7 @@ def _predicted(model: Model, shots: pl.DataFrame) -> pl.Series:
     return xg.scatter((~unplaced).arg_true(), model.predict(shots.filter(~unplaced)))
 
 
-def _with_chosen_xg(data: Dataset) -> Dataset:
+def _with_chosen_xg(data: Dataset, post_shot: bool) -> Dataset:
     """Each shot's xG is the first that it has of: an earlier score, a better provider's, the default's."""
     shots = data.shots
     earlier = shots["xg"].is_not_null() if "xg" in shots.columns else pl.repeat(False, len(data), eager=True)
@@ -190,7 +186,7 @@ def _with_chosen_xg(data: Dataset) -> Dataset:
 
     rows = {PROVIDER: theirs, "default": ~earlier & ~theirs}
     rows = {model: used for model, used in rows.items() if used.any()}
-    parts = [with_xg(Dataset(shots.filter(used)), model) for model, used in rows.items()]
+    parts = [with_xg(Dataset(shots.filter(used)), model, post_shot=post_shot) for model, used in rows.items()]
     scored = [shots.filter(earlier), *(part.shots for part in parts)]
     columns = pl.concat(schema.conform(each, schema.SCORES) for each in scored)
     order = pl.concat(used.arg_true() for used in (earlier, *rows.values())).arg_sort()
@@ -200,7 +196,7 @@ def _with_chosen_xg(data: Dataset) -> Dataset:
         noted.noting(each for part in parts for each in part.log if each.kind == "pooled_calibration"),
         shots=shots.with_columns(columns[order]),
         model=models.pop() if len(models) == 1 else mixed,
-        scorer=None if data.unfiltered is None else _with_chosen_xg,
+        scorer=None if data.unfiltered is None else partial(_with_chosen_xg, post_shot=post_shot),
     )
 
 

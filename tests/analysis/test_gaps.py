@@ -137,3 +137,15 @@ def test_a_side_that_is_not_even_named_did_not_have_no_shots(league, missing, kn
     )
     assert row.select(f"{missing}_xg", "p_draw").row(0) == (None, None)
     assert row[f"{known}_xg"].item() > 0
+
+
+def test_points_and_expected_points_are_for_the_same_matches_when_a_result_is_blank(league):
+    first = pl.col("match_id") == "1"
+    matches = league.matches.with_columns(
+        pl.when(~first).then(pl.col("home_score", "away_score", "own_goals"))
+    )
+    table = gm.table(replace(league, matches=matches))
+    assert (table["points"] - table["xpts"]).to_list() == pytest.approx(
+        table["points_over_expected"].to_list()
+    )
+    assert (table["played"] - table["rated"]).sum() == 2

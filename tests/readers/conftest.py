@@ -7,6 +7,7 @@ import pytest
 
 HOME, AWAY = {"id": 1, "name": "Reds"}, {"id": 2, "name": "Blues"}
 KINDS = {"shot": 16, "sub": 19, "own_goal": 20, "foul": 22, "pass": 30, "end": 34, "start": 35, "carry": 43}
+KINDS["shift"] = 36
 KINDS |= {"dispossessed": 3, "interception": 10, "receipt": 42}
 
 

@@ -136,3 +136,17 @@ def test_a_statsbomb_match_gives_the_same_actions_through_every_door(real_data, 
         ]
     for door in doors:
         assert_frame_equal(gm.read(door, actions=True).actions, raw, abs_tol=1e-9, rel_tol=0)
+
+
+def test_a_player_has_the_position_held_for_longest_and_a_substitute_the_one_vacated(new_match, tmp_path):
+    shift = {"lineup": [{"player": {"id": 102, "name": "Player 102"}, "position": {"id": 23}}]}
+    match = new_match().add("shift", 102, 600, tactics=shift).shot(109, 700).substitute(103, 112, 2000)
+    positions = dict(
+        gm.read(match.save(tmp_path / "1.json")).appearances.select("player_id", "position").rows()
+    )
+    assert [positions[key] for key in ("101", "102", "202", "112")] == [
+        "keeper",
+        "forward",
+        "full_back",
+        "centre_back",
+    ]

@@ -9,9 +9,10 @@ from goalmouth.analysis import inputs
 from goalmouth.analysis.involvement import minutes_played, xg_assisted
 from goalmouth.analysis.notes import note
 from goalmouth.analysis.timeline import minute_label
-from goalmouth.analysis.verdicts import TEAM_OF, Verdicts, goals_prevented
+from goalmouth.analysis.verdicts import DEFENDING, TEAM_OF, Verdicts, goals_prevented
 from goalmouth.data import names
 from goalmouth.data.dataset import BodyPart, Side, Wanted, as_list
+from goalmouth.data.labels import LABELS
 from goalmouth.data.notices import notice
 from goalmouth.errors import DataError, check_choice
 from goalmouth.readers.options import Source
@@ -56,7 +57,14 @@ SortColumn = Literal[
     "league_p_at_most",
 ]
 
-_DEFENDING = ("opponent", "keeper")
+_NEEDS = {
+    "game_state": "the minute of every goal, and both teams' shots",
+    "venue": "to know which team was at home",
+    "assist": "the kind of each key pass",
+    "flank": "the place of each key pass, on a pitch whose left and right are known",
+    "pair": "the name of each passer",
+    "match_time": "the minute of each shot",
+}
 _RESULT_COLUMNS = [
     *("shots", "goals", "xg", "goe", "p_at_least", "p_at_most", "goals_low", "goals_high", "q_value"),
     *("finishing", "finishing_low", "finishing_high", "provider_xg", "np_goals", "npxg", "xg_per_shot"),
@@ -89,7 +97,7 @@ def finishing(
         data: Anything that `goalmouth.read` takes. Shots with no ``xg`` get the one that ``auto`` picks. A
             frame needs only ``xg``, ``is_goal`` and the column to group by.
         by: ``player``, ``team``, ``opponent`` (a defence), ``keeper``, or any other column of the shots.
-        split: Columns that divide each row further, such as ``season`` or ``body_part``.
+        split: Columns that divide each row further, such as ``season``, ``situation`` or ``game_state``.
         team: Keep these teams' shots, by id or name. For defences and keepers, the shots that they faced.
         player: The players, or keepers, to show.
         body_part: Keep shots with these body parts, as in `Dataset.filter`.
@@ -116,7 +124,7 @@ def finishing(
     if sort is not None:
         check_choice("sort", sort, SortColumn)
     split = list(dict.fromkeys([split] if isinstance(split, str) else split))
-    given = inputs.with_league(data, also=[by, *split])
+    given = inputs.with_league(data, also=[by, *split], post_shot=by in DEFENDING)
     check_grouping(given.shots, by, *split)
     side: Side = "against" if by == "keeper" or (by == "opponent" and not as_list(player)) else "for"
     kept = given.filter(
@@ -135,7 +143,7 @@ def finishing(
     if by not in TEAM_OF and "player" in inputs.filtered_by(kept):
         # The correction counts the groups, and not the many players who could have been picked.
         table = table.with_columns(q_value=pl.lit(None, pl.Float64))
-    if by in _DEFENDING:
+    if by in DEFENDING:
         prevented = goals_prevented(table, level)
         table, columns = table.with_columns(prevented), columns + prevented.columns
     if by in TEAM_OF:
@@ -177,14 +185,11 @@ def ranked_shots(data: Source, player: Wanted = None, *, goals_only: bool = Fals
         >>> goals["probability"].round(2).head(3).to_list()
         [0.05, 0.06, 0.09]
     """
-    kept = inputs.scored(data).filter(player=player)
-    dates = kept.matches.select("provider", "match_id", "date")
+    kept = inputs.scored(data).filter(player=player).with_labels("date")
     return (
         inputs.with_outcomes(kept.shots)
         .lazy()
         .filter(pl.col("is_goal") | (not goals_only))
-        .drop("date", strict=False)
-        .join(dates.lazy(), on=["provider", "match_id"], how="left", maintain_order="left")
         .with_columns(probability=pl.when("is_goal").then("xg").otherwise(1 - pl.col("xg")))
         .select(*_SHOT_COLUMNS, clock=minute_label())
         .sort("probability", maintain_order=True)
@@ -201,8 +206,10 @@ def check_grouping(shots: pl.DataFrame, *columns: str) -> None:
         if name not in usable:
             raise DataError(
                 f"Cannot group shots by '{name}'. Use player, team, opponent, keeper, or another column "
-                "of labels, such as season, competition, body_part, shot_type or play_pattern."
+                f"of labels, such as season, competition, body_part, {', '.join(LABELS)}."
             )
+        if name in _NEEDS and not shots[name].cast(pl.String).replace("unassisted", None).count():
+            raise DataError(f"These shots cannot be grouped by {name}, which needs {_NEEDS[name]}.")
         if shots[name].null_count() == shots.height:
             raise DataError(
                 f"These shots do not name their {name}, so they cannot be grouped by it. "
@@ -217,7 +224,7 @@ def _ranking(by: str, sort: str | None) -> list[pl.Expr]:
         return [pl.col("id").is_null(), -pl.col("goals_prevented"), pl.col("goals") - pl.col("league_xg")]
     sort = sort or "goe"
     is_tail = sort.startswith(("p_", "q_", "league_p_"))
-    ascending = is_tail or (by in _DEFENDING and sort.startswith(("goe", "finishing")))
+    ascending = is_tail or (by in DEFENDING and sort.startswith(("goe", "finishing")))
     return [pl.col(sort) if ascending else -pl.col(sort)]
 
 

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 import polars as pl
 
 from goalmouth.analysis import inputs
+from goalmouth.analysis.exposure import OF_A_SIDE, sides
 from goalmouth.analysis.sums import total
 from goalmouth.data.assembly import BY_NAME
 from goalmouth.data.dataset import Dataset
 from goalmouth.data.schema import MATCH_KEY
 
-# Splits that are constant within a match, so that minutes and assists can be divided by them.
-_MATCH_LEVEL = {"competition", "season", "gender", "provider", "match_id"}
-_MATCH_LEVEL |= {"team", "team_id", "opponent", "opponent_id"}
+TEAM_SEASON = ["provider", "team_id", "competition", "season"]
 # Splits by a kind of shot that a player could have taken in any minute on the pitch.
-_SHOT_LEVEL = {"body_part", "shot_type", "technique", "play_pattern"}
-_NARROWER_THAN_A_TEAM = {"player", "keeper", "body_part", "shot_type", "condition"}
+ANY_MINUTE = {"body_part", "shot_type", "technique", "play_pattern", "set_piece_phase"}
+ANY_MINUTE |= {"situation", "assist", "assist_type", "flank"}
+_NARROWER_THAN_A_TEAM = {"player", "keeper", "condition", *inputs.SHOT_FILTERS} - {"penalties", "venue"}
 
 
 def minutes_played(data: Dataset, role: str, split: Sequence[str]) -> list[pl.Series]:
@@ -23,25 +23,19 @@ def minutes_played(data: Dataset, role: str, split: Sequence[str]) -> list[pl.Se
 
     They are unknown if one appearance is. ``least_minutes`` are those of the appearances that are known.
     """
-    if data.appearances.is_empty() or not set(split) <= _MATCH_LEVEL | _SHOT_LEVEL:
-        return [pl.Series(name, dtype=pl.Float64).clear(len(data)) for name in ("minutes", "least_minutes")]
+    unknown = [pl.Series(name, dtype=pl.Float64).clear(len(data)) for name in ("minutes", "least_minutes")]
+    timed = set(split) <= {*OF_A_SIDE, *ANY_MINUTE} and "game_state" not in inputs.filtered_by(data)
+    if data.appearances.is_empty() or not timed:
+        return unknown
+    # A row is labelled as the shots are, and a keeper's own team is a shot's opponent.
+    own = "opponent_id" if role == "keeper" else "team_id"
     played = data.appearances.filter(pl.col("in_goal") | (role != "keeper"))
-    played = played.join(
-        data.matches.select(
-            *MATCH_KEY, "competition", "season", "gender", "home_id", "home", "away_id", "away"
-        ),
-        on=MATCH_KEY,
-    )
-    # The columns are named as a shot names them, and a keeper's own team is the shot's opponent.
-    own, other = ("opponent", "team") if role == "keeper" else ("team", "opponent")
-    at_home = pl.when(team_id=pl.col("home_id"))
-    played = played.select(
-        *(*MATCH_KEY, "competition", "season", "gender", "minutes"),
-        pl.col("player_id").alias(f"{role}_id"),
-        *(pl.col(f"team{end}").alias(own + end) for end in ("", "_id")),
-        *(at_home.then(f"away{end}").otherwise(f"home{end}").alias(other + end) for end in ("", "_id")),
-    )
-    key = sorted({"provider", f"{role}_id", *_MATCH_LEVEL.intersection(split)})
+    played = played.select(*MATCH_KEY, "minutes", **{f"{role}_id": "player_id", own: "team_id"})
+    played = played.join(sides(data.matches), on=[*MATCH_KEY, own])
+    key = sorted({"provider", f"{role}_id", *set(OF_A_SIDE).intersection(split)})
+    # A user's own column may have a label's name.
+    if any(data.shots.schema[name] != played.schema[name] for name in key):
+        return unknown
     appearance = [*MATCH_KEY, f"{role}_id"]
     shots = data.shots.select(sorted({*key, *appearance}))
     unlisted = shots.join(played, on=appearance, how="anti").select(*key, gap=True).unique()
@@ -57,35 +51,18 @@ def xg_assisted(data: Dataset, split: Sequence[str]) -> pl.Series:
 
     It is unknown if the source lacks some of the team's shots or passers, or a filter took some of them away.
     """
-    if not set(split) <= _MATCH_LEVEL or inputs.filtered_by(data) & _NARROWER_THAN_A_TEAM:
+    if not set(split) <= set(OF_A_SIDE) or inputs.filtered_by(data) & _NARROWER_THAN_A_TEAM:
         return pl.Series("xg_assisted", dtype=pl.Float64).clear(len(data))
-    whole = data.league
-    team_season = ["provider", "team_id", "competition", "season"]
-    intact = whole.matches.filter(pl.col("whole").fill_null(True)).select(*MATCH_KEY, intact=True)
-    names_passers = (
-        pl.col("assist_player_id").is_not_null().any() | pl.col("assisted").eq_missing(False).all()
-    )
-    team_seasons = (
-        whole.shots.lazy()
-        .with_columns(pl.col("assisted").cast(pl.Boolean, strict=False))
-        .with_columns(listed=names_passers.over(MATCH_KEY))
-        .join(intact.lazy(), on=MATCH_KEY, how="left")
-        .group_by(team_season)
-        .agg(complete=(pl.col("listed") & pl.col("intact")).fill_null(False).all())
-    )
     shots = data.shots.lazy()
     shared = sorted({"provider", *split})
     created = shots.group_by(*shared, player_id="assist_player_id").agg(xg_assisted=total("xg"))
-    # A source that gives passers by name alone cannot say which of two namesakes it means.
-    by_name = shots.select(
-        "provider", player=pl.col("assist_player_id").str.strip_prefix(BY_NAME), ambiguous=True
-    )
-    ambiguous = pl.col("ambiguous").fill_null(False) & ~pl.col("player_id").str.starts_with(BY_NAME)
+    ambiguous = (pl.col("by_name") != pl.col("player_id")).fill_null(False)
+    complete, by_name = passers_known(data.league).lazy(), unidentified_passers(data.shots).lazy()
     return (
-        shots.join(team_seasons, on=team_season, how="left", nulls_equal=True, maintain_order="left")
+        shots.join(complete, on=TEAM_SEASON, how="left", nulls_equal=True, maintain_order="left")
         .select(*{*shared, "player_id", "player", "complete"})
         .join(created, on=[*shared, "player_id"], how="left", nulls_equal=True, maintain_order="left")
-        .join(by_name.unique(), on=["provider", "player"], how="left", maintain_order="left")
+        .join(by_name, on=["provider", "player"], how="left", maintain_order="left")
         .select(
             pl.when("complete", ~ambiguous, pl.col("player_id").is_not_null()).then(
                 pl.col("xg_assisted").fill_null(0.0)
@@ -94,3 +71,27 @@ def xg_assisted(data: Dataset, split: Sequence[str]) -> pl.Series:
         .collect()
         .to_series()
     )
+
+
+def passers_known(league: Dataset) -> pl.DataFrame:
+    """For each team's season, whether it is ``complete``: all its shots are there, with their passers."""
+    intact = league.matches.filter(pl.col("whole").fill_null(True)).select(*MATCH_KEY, intact=True)
+    named = pl.col("assist_player_id").is_not_null().any()
+    # A file that has lost its passes shows every shot as unassisted.
+    unassisted = pl.col("assisted").cast(pl.Boolean, strict=False).eq_missing(False).all().over(MATCH_KEY)
+    return (
+        league.shots.lazy()
+        .with_columns(listed=named.over(MATCH_KEY) | (unassisted & named.over("provider")))
+        .join(intact.lazy(), on=MATCH_KEY, how="left")
+        .group_by(TEAM_SEASON)
+        .agg(complete=(pl.col("listed") & pl.col("intact")).fill_null(False).all())
+        .collect()
+    )
+
+
+def unidentified_passers(shots: pl.DataFrame) -> pl.DataFrame:
+    """The passers who are known only ``by_name``. The source cannot say which of two namesakes it means."""
+    by_name = shots.select("provider", by_name="assist_player_id").filter(
+        pl.col("by_name").str.starts_with(BY_NAME)
+    )
+    return by_name.unique().with_columns(player=pl.col("by_name").str.strip_prefix(BY_NAME))

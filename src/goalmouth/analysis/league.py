@@ -15,7 +15,7 @@ from goalmouth.analysis.results import note_gaps
 from goalmouth.analysis.standings import SEASON_KEY, Schedule, settled
 from goalmouth.analysis.sums import total_if_any
 from goalmouth.data import names
-from goalmouth.data.dataset import Dataset, Wanted
+from goalmouth.data.dataset import Wanted
 from goalmouth.data.notices import Notice, notice
 from goalmouth.data.schema import MATCH_KEY
 from goalmouth.errors import check_choice
@@ -60,7 +60,7 @@ def table(
     seasons = results.sort("competition", "season", *SEASON_KEY, maintain_order=True).partition_by(SEASON_KEY)
     tables = pl.concat(season_table(league_matches(season), tie_break) for season in seasons)
     note_seasons(tables)
-    return of_chosen_teams(tables, data).drop("full_season", "results", "is_league")
+    return inputs.of_chosen_teams(tables, data).drop("full_season", "results", "is_league")
 
 
 def league_matches(season: pl.DataFrame) -> pl.DataFrame:
@@ -82,6 +82,8 @@ def season_table(results: pl.DataFrame, tie_break: TieBreak | None) -> pl.DataFr
     points = pl.col("points")
     totals = (
         sides_of(results)
+        # Beside real points, expected points are for the same matches.
+        .with_columns(pl.when(points.is_not_null() | points.is_null().all().over("team_id")).then("xpts"))
         .with_columns(points_over_expected=points - pl.col("xpts"))
         .group_by("team_id", maintain_order=True)
         .agg(
@@ -161,15 +163,6 @@ def note_seasons(tables: pl.DataFrame) -> None:
 
 def season_name(row: Mapping[str, Any]) -> str:
     return " ".join(filter(None, [row["competition"], row["season"]])) or "the data"
-
-
-def of_chosen_teams(rows: pl.DataFrame, data: Dataset) -> pl.DataFrame:
-    """The rows of the teams that ``data`` was filtered to, or all of them."""
-    for each in data.filters:
-        if each.details["option"] in ("team", "opponent", "matches_of"):
-            key = pl.format("{}:{}", "provider", "team_id")
-            rows = rows.filter(key.is_in(each.details["ids"].split("\n")))
-    return rows
 
 
 def _named(matches: pl.DataFrame) -> pl.DataFrame:

@@ -86,7 +86,7 @@ def replay(
         "team_id", mean_points=points / replays, mean_position=finishes @ np.arange(1, teams + 1) / replays
     )
     return (
-        league.of_chosen_teams(
+        inputs.of_chosen_teams(
             real.with_columns(missing_in_season=pl.col("full_season") - pl.col("results")), data
         )
         .join(replayed.hstack(chances), on="team_id")

@@ -10,6 +10,7 @@ from goalmouth.analysis.notes import note
 from goalmouth.analysis.sums import total, total_or_null
 from goalmouth.data import names
 from goalmouth.data.dataset import Dataset
+from goalmouth.data.labels import OPPOSITES
 from goalmouth.data.notices import notice
 from goalmouth.data.schema import MATCH_KEY
 from goalmouth.errors import DataError
@@ -43,6 +44,14 @@ class Results:
         filters = inputs.filtered_by(data)
         if filters & {"player", "keeper"}:
             raise error_about(SOME_SHOTS_MISSING, data.matches)
+        for option, opposites in OPPOSITES.items():
+            if (kept := set(inputs.values_kept(data, option))) != {
+                opposites.get(each, each) for each in kept
+            }:
+                raise DataError(
+                    f"This filter on {option} keeps different parts of a match for its two teams, so they "
+                    f"cannot be compared. Use 'chances --by {option}'."
+                )
         # A condition cannot be applied again to the rest of the league, so its shots stand alone.
         league, counted = (data, data) if "condition" in filters else (data.league, inputs.peers(data))
         _require_matches(league.shots)
@@ -54,7 +63,7 @@ class Results:
             note(notice("penalty_free", "penalties" in filters))
             matches = _with_totals(matches, shots)
         # Without its penalties a match still shows who had the better of the play. With only headers, no.
-        comparable = not filters & {"body_part", "shot_type"}
+        comparable = not filters & {*inputs.SHOT_FILTERS} - {"penalties"}
         rated = pl.col("home_listed") & pl.col("away_listed") & comparable
         return cls(matches.with_columns(rated=rated), shots.drop_nulls("side"))
 

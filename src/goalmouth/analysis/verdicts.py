@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
 import polars as pl
 
 from goalmouth.analysis import inputs
 from goalmouth.analysis.distribution import Distributions, Floats, GoalDistribution, goal_distribution
 from goalmouth.analysis.levels import SEASON, Levels
 from goalmouth.analysis.shrinkage import Prior, Totals
+from goalmouth.analysis.significance import q_values
 from goalmouth.analysis.sums import total, total_or_null
 from goalmouth.data.dataset import Dataset
 
 UNKNOWN = "(unknown)"
 TEAM_OF = {"player": "team", "keeper": "opponent"}
+DEFENDING = ("opponent", "keeper")
 # A tail below this is outside the central 95% of the distribution.
 TAIL = 0.025
 
@@ -38,7 +39,7 @@ class Tally:
     @classmethod
     def of(cls, data: Dataset) -> "Tally":
         """From a dataset that `inputs.with_league` gave."""
-        shots = inputs.with_outcomes(_rescaled(data.shots, _levels(inputs.peers(data))))
+        shots = inputs.with_outcomes(_rescaled(data.shots, _levels(inputs.peers(data), post_shot=False)))
         as_given, at_level = (goal_distribution(shots[column]) for column in ("xg", "league_xg"))
         return cls(shots, int(shots["is_goal"].sum()), as_given, at_level, shots["fixed"].any())
 
@@ -78,7 +79,7 @@ class Verdicts:
     ) -> "Verdicts":
         """``extras`` hold, for each shot, a figure of its whole group."""
         peers = inputs.peers(data)
-        levels = _levels(peers)
+        levels = _levels(peers, post_shot=by in DEFENDING)
         shots = inputs.with_outcomes(_rescaled(data.shots, levels).with_columns(extras))
         rows = _with_league_tails(_aggregate(shots, by, split, [each.name for each in extras]))
         keys = ["provider", "id", *(f"split:{name}" for name in split)]
@@ -122,14 +123,6 @@ class Verdicts:
         return q_values(tested.to_numpy())[: self.rows.height]
 
 
-def q_values(p_values: Floats) -> Floats:
-    """Benjamini and Hochberg's correction: the lowest false-discovery rate at which each row is flagged."""
-    order = np.argsort(p_values)[::-1]
-    corrected = np.empty_like(p_values)
-    corrected[order] = np.minimum.accumulate(p_values[order] * len(order) / np.arange(len(order), 0, -1))
-    return corrected
-
-
 def goals_prevented(rows: pl.DataFrame, level: float) -> pl.DataFrame:
     """What the league's average keeper would concede, less goals, over the shots with a post-shot xG."""
     expected, conceded = distributions(rows["placements"]), rows["conceded"].to_numpy()
@@ -154,9 +147,9 @@ def distributions(chances: pl.Series) -> Distributions:
     return Distributions.of(flat, chances.list.len().cast(pl.Int64).to_numpy())
 
 
-def _levels(peers: Dataset) -> list[Levels]:
+def _levels(peers: Dataset, *, post_shot: bool) -> list[Levels]:
     """From shots of the kinds being judged, or from all of a season's where those are too few."""
-    levels = [Levels.fit(peers.shots, column) for column in ("xg", "post_shot_xg")]
+    levels = [Levels.fit(peers.shots, column) for column in ["xg", *["post_shot_xg"] * post_shot]]
     if peers.unfiltered is None:
         return levels
     return [each.or_else(Levels.fit(peers.league.shots, each.column)) for each in levels]
@@ -174,7 +167,8 @@ def _aggregate(shots: pl.DataFrame, by: str, split: Sequence[str], extras: list[
     has_id = by in (*TEAM_OF, "team", "opponent", "assist_player")
     xg, goal, on_target = pl.col("xg"), pl.col("is_goal"), pl.col("post_shot_xg").is_not_null()
     not_penalty = pl.col("shot_type").cast(pl.String) != "penalty"
-    sums = ["xg", "league_xg", "post_shot_xg", "league_post_shot_xg"]
+    sums = ["xg", "league_xg", *["post_shot_xg", "league_post_shot_xg"] * (by in DEFENDING)]
+    placements = [pl.col("league_post_shot_xg").drop_nulls().alias("placements")] * (by in DEFENDING)
     keys = {
         "provider": pl.col("provider") if has_id else pl.lit(None, pl.String),
         "id": pl.col(f"{by}_id" if has_id else by).cast(pl.String),
@@ -200,11 +194,11 @@ def _aggregate(shots: pl.DataFrame, by: str, split: Sequence[str], extras: list[
             *map(total_or_null, ("provider_xg", "npxg", "np_goals")),
             *(pl.when(pl.col(name).null_count() == 0).then(pl.first(name)) for name in extras),
             pl.col("teams").drop_nulls().unique(maintain_order=True),
+            *placements,
             shots=pl.len(),
             goals=goal.sum(),
             chances=xg,
             league_chances="league_xg",
-            placements=pl.col("league_post_shot_xg").drop_nulls(),
         )
         .with_columns(
             pl.col("shots", "goals", "np_goals", "conceded").cast(pl.Int64),

@@ -81,7 +81,7 @@ def plot(
         given |= {"window": window, "seed": seed, "tie_break": tie_break}
         options = {option: given[option] for option in takes}
         unfiltered: dict[str, Any] = {option: None for option in takes if hasattr(source, option)}
-        options["data"] = replace(source, **unfiltered).scored(model, side)
+        options["data"] = replace(source, **unfiltered).scored(model, side, post_shot=name == "goal-mouth")
         theme = look.with_team_colours(theme, options["data"])
     elif source.sources:
         raise GoalmouthError(f"{name} shows a model, so it takes no source. Choose the model with --model.")
@@ -117,7 +117,7 @@ def report(
     check_extension(output)
     theme = look.build()
     # The report applies these filters itself, as it sets a team or player against everyone else.
-    everyone = replace(source, team=None, player=None).in_league(model)
+    everyone = replace(source, team=None, player=None).in_league(model, post_shot=True)
     theme = look.with_team_colours(theme, everyone)
     with with_notes():
         write_report(

@@ -15,6 +15,7 @@ from goalmouth.errors import GoalmouthError
 
 if TYPE_CHECKING:
     from goalmouth.data.dataset import BodyPart, Dataset, Gender, ShotType, Side
+    from goalmouth.data.labels import Flank, GameState, Situation, Venue
     from goalmouth.readers.options import ReadKeywords
 
 
@@ -95,6 +96,38 @@ class SourceOptions:
         Repeated,
         Option(metavar="TYPE", rich_help_panel=FILTERS, help="Keep open_play, free_kick or penalty."),
     ] = None
+    situation: Annotated[
+        Repeated,
+        Option(
+            metavar="NAME",
+            rich_help_panel=FILTERS,
+            help="Keep open_play, counter, corner, indirect_free_kick, direct_free_kick, throw_in "
+            "or penalty.",
+        ),
+    ] = None
+    game_state: Annotated[
+        Repeated,
+        Option(
+            metavar="STATE", rich_help_panel=FILTERS, help="Keep shots taken when ahead, level or behind."
+        ),
+    ] = None
+    flank: Annotated[
+        Repeated,
+        Option(
+            metavar="SIDE", rich_help_panel=FILTERS, help="Keep shots set up from the left, centre or right."
+        ),
+    ] = None
+    venue: Annotated[
+        str | None,
+        Option(metavar="WHERE", rich_help_panel=FILTERS, help="Keep the home or the away sides' shots."),
+    ] = None
+    since: Annotated[
+        str | None,
+        Option(metavar="DATE", rich_help_panel=FILTERS, help="Keep matches from a date on: 2024-02-01."),
+    ] = None
+    until: Annotated[
+        str | None, Option(metavar="DATE", rich_help_panel=FILTERS, help="Keep matches up to and on a date.")
+    ] = None
     no_penalties: Annotated[
         bool, Option("--no-penalties", rich_help_panel=FILTERS, help="Leave penalties out.")
     ] = False
@@ -171,13 +204,17 @@ class SourceOptions:
             "base_url": self.base_url,
         }
 
-    def read(self, side: "Side" = "for") -> "Dataset":
+    def read(self, side: "Side" = "for", *, actions: bool = False) -> "Dataset":
         """The filtered shots. Notices go to standard error."""
         from goalmouth.readers.sources import read
 
-        data = read(self.sources or (), **self.keywords)
+        keywords = self.keywords
+        keywords["actions"] = actions
+        data = read(self.sources or (), **keywords)
         notify(*data.notices)
-        return self.apply_filters(data, side)
+        kept = self.apply_filters(data, side)
+        notify(*kept.notices[len(data.notices) :])
+        return kept
 
     def apply_filters(self, data: "Dataset", side: "Side" = "for") -> "Dataset":
         """The shots that pass every filter."""
@@ -191,23 +228,31 @@ class SourceOptions:
             international=self.international,
             body_part=cast("list[BodyPart] | None", self.body_part),
             shot_type=cast("list[ShotType] | None", self.shot_type),
+            situation=cast("list[Situation] | None", self.situation),
+            game_state=cast("list[GameState] | None", self.game_state),
+            flank=cast("list[Flank] | None", self.flank),
+            venue=cast("Venue | None", self.venue),
+            since=self.since,
+            until=self.until,
             penalties=not self.no_penalties,
             side=side,
         )
 
-    def scored(self, model: str, side: "Side" = "for") -> "Dataset":
-        """The filtered shots with their xG."""
-        return _with_xg(self.read(side), model)
+    def scored(self, model: str, side: "Side" = "for", *, post_shot: bool = False) -> "Dataset":
+        """The filtered shots with their xG, and their ``post_shot`` xG only if it is asked for."""
+        return _with_xg(self.read(side), model, post_shot)
 
-    def in_league(self, model: str, side: "Side" = "for") -> "Dataset":
+    def in_league(
+        self, model: str, side: "Side" = "for", *, actions: bool = False, post_shot: bool = False
+    ) -> "Dataset":
         """As `scored`, for a verdict that needs the xG of the shots that the filters remove as well."""
-        return self.apply_filters(_with_xg(self.read(side).league, model), side)
+        return self.apply_filters(_with_xg(self.read(side, actions=actions).league, model, post_shot), side)
 
 
-def _with_xg(data: "Dataset", model: str) -> "Dataset":
-    from goalmouth.scoring import score
+def _with_xg(data: "Dataset", model: str, post_shot: bool) -> "Dataset":
+    from goalmouth.scoring import with_xg
 
-    scored = score(data, model=model)
+    scored = with_xg(data, model, post_shot=post_shot)
     notify(*scored.notices[len(data.notices) :])
     return scored
 

@@ -37,7 +37,7 @@ def score(
     if keep_columns:
         _score_keeping_columns(source, model, output)
         return
-    data = source.scored(model)
+    data = source.scored(model, post_shot=True)
     if output is not None:
         write(data, output)
         notify(f"Wrote {names.counted(len(data), 'shot')} to {output}.")

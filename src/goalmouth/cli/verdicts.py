@@ -30,7 +30,7 @@ def finishing(
         str, Option(metavar="COLUMN", help="player, team, opponent (a defence), keeper, or any column.")
     ] = "player",
     split: Annotated[
-        Repeated, Option(metavar="COLUMN", help="Divide each row by a column, such as season or body_part.")
+        Repeated, Option(metavar="COLUMN", help="Divide each row by a column, such as season or situation.")
     ] = None,
     min_goals: Annotated[int, Option(min=0, metavar="N", help="Hide rows with fewer goals.")] = 0,
     min_shots: Annotated[int, Option(min=0, metavar="N", help="Hide rows with fewer shots.")] = 0,
@@ -48,9 +48,10 @@ def finishing(
 ) -> None:
     """Compare goals with xG, and say how surprising the gap is."""
     from goalmouth.analysis.finishing import finishing
+    from goalmouth.analysis.verdicts import DEFENDING
 
     # The analysis applies these filters itself, as it knows which side of a shot each one means.
-    data = replace(source, team=None, player=None).in_league(model)
+    data = replace(source, team=None, player=None).in_league(model, post_shot=by in DEFENDING)
     with with_notes():
         verdicts = finishing(
             data,
@@ -68,7 +69,7 @@ def finishing(
     if by == "keeper" and verdicts["goals_prevented"].count():
         brief += ["on_target", "conceded", sort or "goals_prevented", "goals_prevented", "p_prevented"]
     else:
-        tails = ["p_at_most"] if by in ("keeper", "opponent") else ["p_at_least", "p_at_most"]
+        tails = ["p_at_most"] if by in DEFENDING else ["p_at_least", "p_at_most"]
         brief += ["shots", "goals", "xg", sort or "goe", "q_value", "finishing", "goe", *tails]
     show(verdicts, output, brief=list(dict.fromkeys(brief)), columns=columns)
 
@@ -161,13 +162,20 @@ def form(
     columns: Columns = None,
     output: Output = None,
 ) -> None:
-    """Show each team's rolling xG for and against."""
+    """Show each team's rolling xG for and against.
+
+    Add --player for a player's own xG and xG assisted.
+    """
     from goalmouth.analysis.form import form
 
-    data = source.in_league(model, "both")
+    data = replace(source, player=None).in_league(model, "both")
     with with_notes():
-        rolling = form(data, window=window, independent_shots=independent_shots)
+        rolling = form(data, player=source.player, window=window, independent_shots=independent_shots)
     brief = ["team", "date", "opponent", "points", "rolling_xg_for", "rolling_xg_against"]
+    if source.player:
+        unit = "_per_90" * bool(rolling["minutes"].count())
+        brief = ["name"] * (len(source.player) > 1) + ["date", "opponent", "minutes", "goals"]
+        brief += [f"rolling_npxg{unit}", f"rolling_xg_assisted{unit}"]
     show(rolling, output, brief=brief, columns=columns)
 
 

@@ -26,7 +26,9 @@ _PREVIOUS_ACTIONS = (
 INFERRED = ("assisted", "move", "play_pattern", "follows_dribble", "aerial_won")
 # The columns that hold only where a match has all its events.
 FROM_ALL_ACTIONS = [
-    name for name in schema.SHOTS if name.startswith(("carry", "previous", "possession", "build_up", "set_piece"))
+    name
+    for name in schema.SHOTS
+    if name.startswith(("carry", "previous", "possession", "build_up", "set_piece"))
 ]
 
 _ROW, _TYPE, _OURS, _BY_SHOOTER = (pl.col(name) for name in ("row", "type", "ours", "by_shooter"))

@@ -313,7 +313,9 @@ class Dataset:
     def _of_label(self, name: str, values: list[str]) -> "Dataset":
         [label] = self._labels([name])
         if len(self) and not label.count():
-            raise DataError(f"The source does not give the {name} of these shots, so it cannot choose among them.")
+            raise DataError(
+                f"The source does not give the {name} of these shots, so it cannot choose among them."
+            )
         kept = self._where(pl.lit(label.is_in(values)))
         if name == "venue":
             there = fixture_label(name, self.appearances, self.matches).is_in(values)
@@ -322,7 +324,9 @@ class Dataset:
 
     def _of_dates(self, option: str, day: datetime.date) -> "Dataset":
         if not self.matches["date"].count():
-            raise DataError("These matches have no dates. If a table has them, say where: --column date=HEADER.")
+            raise DataError(
+                "These matches have no dates. If a table has them, say where: --column date=HEADER."
+            )
         within = pl.col("date") >= day if option == "since" else pl.col("date") <= day
         kept, league = (each._within(each.matches.filter(within)) for each in (self, self.league))
         undated = len(self) - self._within(self.matches.drop_nulls("date")).shots.height
@@ -388,7 +392,9 @@ def _as_date(option: str, day: datetime.date | str) -> datetime.date:
     try:
         return datetime.datetime.fromisoformat(str(day).strip()).date()
     except ValueError as error:
-        raise OptionError(f"{option} cannot be '{day}'. Write the date year first, like 2024-02-01.") from error
+        raise OptionError(
+            f"{option} cannot be '{day}'. Write the date year first, like 2024-02-01."
+        ) from error
 
 
 def _choices(option: str, wanted: Wanted, choices: object) -> list[str]:

@@ -45,7 +45,12 @@ def minutes_in_states(shots: pl.DataFrame, matches: pl.DataFrame) -> pl.DataFram
             shots.select(*MATCH_KEY, _PERIOD, _CLOCK),
             changes.select(*MATCH_KEY, "period", "clock"),
             *(matches.select(*MATCH_KEY, period=half, clock=None) for half in (1, 2)),
-            *(matches.filter(pl.col("minutes") >= PERIOD_STARTS[5]).select(*MATCH_KEY, period=extra, clock=None) for extra in (3, 4)),
+            *(
+                matches.filter(pl.col("minutes") >= PERIOD_STARTS[5]).select(
+                    *MATCH_KEY, period=extra, clock=None
+                )
+                for extra in (3, 4)
+            ),
         ],
         how="vertical_relaxed",
     )

@@ -1,6 +1,6 @@
 """The labels that shots can be grouped and filtered by, which follow from their columns and their matches."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Literal, get_args
 
 import polars as pl
@@ -12,7 +12,14 @@ from goalmouth.data.pitch import PITCH_WIDTH
 from goalmouth.data.schema import MATCH_KEY
 
 Situation = Literal[
-    "open_play", "counter", "corner", "indirect_free_kick", "direct_free_kick", "throw_in", "set_piece", "penalty"
+    "open_play",
+    "counter",
+    "corner",
+    "indirect_free_kick",
+    "direct_free_kick",
+    "throw_in",
+    "set_piece",
+    "penalty",
 ]
 GameState = Literal["ahead", "level", "behind"]
 Venue = Literal["home", "away"]
@@ -70,8 +77,14 @@ def _venue() -> pl.Expr:
     return schema.first_that_fits(cases, pl.Enum(get_args(Venue)))
 
 
-_OF_SHOTS = {"situation": _situation, "assist": _assist, "flank": _flank, "pair": _pair, "match_time": _match_time}
-_OF_FIXTURES = {"venue": _venue, "date": lambda: pl.col("date")}
+_OF_SHOTS = {
+    "situation": _situation,
+    "assist": _assist,
+    "flank": _flank,
+    "pair": _pair,
+    "match_time": _match_time,
+}
+_OF_FIXTURES: dict[str, Callable[[], pl.Expr]] = {"venue": _venue, "date": lambda: pl.col("date")}
 LABELS = (*_OF_SHOTS, "game_state", *_OF_FIXTURES)
 # The labels that the defending side sees the other way round.
 OPPOSITES = {"game_state": {"ahead": "behind", "behind": "ahead"}, "venue": {"home": "away", "away": "home"}}
@@ -88,7 +101,9 @@ def labels_of(
         elif name in _OF_FIXTURES:
             found.append(fixture_label(name, shots, matches))
         elif name == "game_state":
-            found.append(pl.select(game_state=state_of(pl.lit(leads(shots, every_shot, matches)))).to_series())
+            found.append(
+                pl.select(game_state=state_of(pl.lit(leads(shots, every_shot, matches)))).to_series()
+            )
     return found
 
 

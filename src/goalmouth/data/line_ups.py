@@ -11,7 +11,11 @@ from goalmouth.data.clock import PERIOD_STARTS
 CHANGES: schema.Columns = {
     name: schema.ACTIONS[name]
     for name in ("match_id", "period", "time_seconds", "team_id", "team", "player_id", "player")
-} | {"change": pl.Enum(["on", "in_goal", "moves", "off", "whistle", "play"]), "replaces": schema.TEXT, "position": schema.LINE_UP_POSITION}
+} | {
+    "change": pl.Enum(["on", "in_goal", "moves", "off", "whistle", "play"]),
+    "replaces": schema.TEXT,
+    "position": schema.LINE_UP_POSITION,
+}
 
 _CHANGE, _TIME = pl.col("change"), pl.col("time_seconds")
 _PLAYER, _TEAM = ["match_id", "player_id"], ["match_id", "team_id"]

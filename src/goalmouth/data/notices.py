@@ -73,6 +73,34 @@ _TEMPLATES: dict[Category, dict[str, str]] = {
         "partial_season": "the season is not complete: {seasons}. "
         "A position is given only where the missing results could not change it",
         "unlabelled": "the {label} is not known for {count:shot}, so the filter leaves them out",
+        "unknown_split": "the {label} is not known for {count:shot}, so it is empty in their rows",
+        "unseen_situations": "the source shows no shot from these situations, and may count them under "
+        "others: {names}",
+        "no_rates": "rates and marks leave out {count:shot} of matches that lack some shots, or whose "
+        "minutes in each game state are not known",
+        "no_league_average": "there is no league average or mark for a season in which one team plays most "
+        "of the matches, or whose matches lack shots",
+        "no_shooter": "{count:shot} with no player named are in nobody's row",
+        "no_shot_types": "penalties are not marked, so npxG, xGChain and xGBuildup are left out",
+        "no_passers": "key passes, assists and xG assisted are left out for {teams}, as the source lacks "
+        "their passers or some of their shots",
+        "shared_passer": "key passes, assists and xG assisted are left out for players who share a name, as "
+        "the source gives passers by name alone: {names}",
+        "no_chains": "xGChain and xGBuildup are left out for those who played in matches with no actions "
+        "({count:shot}). They need event data, and in Python gm.read(..., actions=True)",
+        "cut_chains": "xGChain and xGBuildup are left out for those who played in {count:match|matches} "
+        "whose files keep only the events near shots, and so not whole possessions",
+        "players_untimed": "minutes, rates and percentiles are left out for {count:player} whom the line-ups "
+        "lack in some match ({names}). --minutes FILE gives them",
+        "split_untimed": "minutes, rates and percentiles are left out, as a player's time is not known for "
+        "such parts of a match",
+        "no_positions": "{count:player has|players have} no position, and so no percentiles",
+        "unmatched_minutes": "left out {count:row} of the minutes, for want of just one such player, team "
+        "and season in the data: {names}",
+        "unknown_positions": "the position is unknown in {count:row} of the minutes, which say {labels}",
+        "form_unlisted": "there is no line-up for {count:match|matches}, so those in which the player had no "
+        "shot or key pass may be missing, which flatters the averages",
+        "unplaced_passes": "left out {count:key pass|key passes} with no position",
         "no_actions": "there are no actions for {count:shot}, whose source has no events to make them from",
     },
     "guess": {
@@ -95,6 +123,8 @@ _TEMPLATES: dict[Category, dict[str, str]] = {
         "own_goals_credited": "no final score says who gained from {count:own goal}; credited to {teams}",
         "home_guessed": "the home side of {count:match|matches} is not stated, so the first to shoot "
         "is put first",
+        "assumed_chains": "the files of {count:match|matches} keep only the events near shots. xGChain and "
+        "xGBuildup take them to hold each shot's whole possession",
         "clubs_columns": "the same {columns} is given for both teams, so it is read as the club's own",
         "namesakes": "a name in more than one team is read as one player: {names}",
         "own_end": "{count:shot} from the team's own end ({rows}) kept as given. "
@@ -118,6 +148,8 @@ _TEMPLATES: dict[Category, dict[str, str]] = {
         "auto": "using {choice}",
         "league_level": "players and teams are judged against their own league and season, whose shots "
         "brought {levels} goals per xG",
+        "percentiles": "percentiles are among players of the same position with at least {minutes} minutes, "
+        "where there are {fewest} or more",
         "not_a_league": "most teams have not met in {seasons}, so there are no league positions",
         "tie_break": "teams level on points{where} are parted by {rule}",
         "deduction": "positions allow for {count:point} deducted from {team} in {season}",

@@ -53,14 +53,19 @@ def with_stated_phases(shots: pl.DataFrame) -> pl.DataFrame:
         return shots
     pattern, seconds = pl.col("play_pattern"), pl.col("possession_seconds")
     lasting = pl.col("provider").is_in(_LASTING_PATTERNS) & seconds.is_null()
-    in_time = {name: (pattern == name) & (seconds <= most).fill_null(~lasting) for name, most in PHASE_SECONDS.items()}
+    in_time = {
+        name: (pattern == name) & (seconds <= most).fill_null(~lasting)
+        for name, most in PHASE_SECONDS.items()
+    }
     direct = {name: pl.col("shot_type") == name for name in ("corner", "free_kick")}
     delivered = {name: pl.col("assist_type") == name for name in PHASE_SECONDS}
     in_play = pl.col("shot_type") == "open_play"
     # "Open play" may only mean that the ball was moving. It rules out a set piece where others are marked.
     marks_phases = (in_play & pattern.is_in([*PHASE_SECONDS, "set_piece"])).any()
-    ruled_out = pl.when(pattern.is_null()).then(in_play & marks_phases)
-    ruled_out = ruled_out.otherwise(~(lasting & pattern.is_in(list(PHASE_SECONDS))))
+    doubtful = lasting & pattern.is_in(list(PHASE_SECONDS))
+    ruled_out = pl.when(pattern.is_null()).then(in_play & marks_phases).otherwise(~doubtful)
     rest = {"set_piece": pattern == "set_piece", "none": ruled_out | schema.is_penalty()}
-    cases = (schema.first_that_fits(each, schema.SET_PIECE_PHASE) for each in (direct, in_time, delivered, rest))
+    cases = (
+        schema.first_that_fits(each, schema.SET_PIECE_PHASE) for each in (direct, in_time, delivered, rest)
+    )
     return shots.with_columns(pl.coalesce("set_piece_phase", *cases))

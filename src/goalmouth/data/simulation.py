@@ -110,7 +110,7 @@ def demo(seed: int = 0, *, teams: int = 12, rounds: int = 2, actions: bool = Fal
         pl.DataFrame(
             team(starter)
             | person("player", starter, place, on)
-            | {"minutes": off - on, "in_goal": place == 0}
+            | {"minutes": off - on, "in_goal": place == 0, "position": FORMATION[place]}
         )
         for on, off in spells
     ).filter(pl.col("minutes") > 0)

@@ -1,6 +1,7 @@
 """A user's own columns as features."""
 
 from collections.abc import Iterable, Mapping
+from typing import TypeVar
 
 import numpy as np
 import polars as pl
@@ -16,12 +17,15 @@ from goalmouth.readers.sources import as_dataset, read
 # The categories of each column of labels, or None for a column of numbers.
 ExtraColumns = dict[str, list[str] | None]
 
+Name = TypeVar("Name", bound=str)
+
 # Keeps a user's names apart from those of Goalmouth's features.
 PREFIX = "extra:"
 MAX_CATEGORIES = 30
 
 
-def as_names(names: str | Iterable[str]) -> list[str]:
+def as_names(names: Name | Iterable[Name]) -> list[Name]:
+    """One name or several, as a list without repeats."""
     return [names] if isinstance(names, str) else list(dict.fromkeys(names))
 
 

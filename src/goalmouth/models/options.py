@@ -6,7 +6,8 @@ from numbers import Integral, Real
 from typing import Any, TypedDict
 
 from goalmouth.errors import OptionError, check_choice
-from goalmouth.models.protocol import Kind, as_kinds, kind_module
+from goalmouth.feature.extra import as_names
+from goalmouth.models.protocol import Kind, kind_module
 
 
 class KindOptions(TypedDict, total=False):
@@ -52,7 +53,7 @@ def check_options(kind: Kind, options: Mapping[str, Any]) -> None:
         raise OptionError(
             f"A {kind} model has no option '{min(unknown)}'. Choose from {', '.join(sorted(known))}."
         )
-    for member in as_kinds(options.get("members", ())):
+    for member in as_names(options.get("members", ())):
         check_choice("members", member, Kind)
     for name in options.keys() & LIMITS:
         (least, most), whole = LIMITS[name], KindOptions.__annotations__[name] is int

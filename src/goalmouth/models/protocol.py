@@ -1,6 +1,6 @@
 """What a kind of model must provide: a way to fit plain data, and a way to score from that data alone."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib import import_module
@@ -105,11 +105,6 @@ class KindModule(Protocol):
     fit: Callable[..., Fitted]
 
     def scorer(self, fitted: Fitted, /) -> Scorer: ...
-
-
-def as_kinds(kinds: Kind | Iterable[Kind]) -> list[Kind]:
-    """One kind or several, as a list without repeats."""
-    return [kinds] if isinstance(kinds, str) else list(dict.fromkeys(kinds))
 
 
 def kind_module(name: str) -> KindModule:

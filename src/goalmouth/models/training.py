@@ -33,7 +33,6 @@ from goalmouth.models.protocol import (
     Kind,
     ProgressCallback,
     TrainingData,
-    as_kinds,
     either_scorer,
     kind_module,
 )
@@ -113,7 +112,7 @@ def train_on(
     # Raw bins are the plain averages of all the shots in them, penalties too.
     raw, extra = bool(options.get("raw")), describe_columns(shots, features)
     data = training_data(shots, seed, progress, validation, penalties=raw, extra=extra)
-    for member in (kind, *as_kinds(options.get("members", ()))):
+    for member in (kind, *as_names(options.get("members", ()))):
         if member in _REQUIRED and data.shots[_REQUIRED[member][0]].count() < MIN_SHOTS:
             raise DataError(
                 f"A {member} model learns from {_REQUIRED[member][1]}, which this data lacks. Try boosted."

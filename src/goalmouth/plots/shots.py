@@ -148,7 +148,7 @@ def goal_mouth(data: Source, *, theme: ThemeLike = None, ax: Axes | None = None)
         ax: The axes to draw on. Without them, a new figure is made.
     """
     style = current_style()
-    data = inputs.scored(data)
+    data = inputs.scored(data, post_shot=True)
     shots, post = locations.goal_mouth_points(data), GOAL_WIDTH / 2
     measure = "xg" if shots["post_shot_xg"].has_nulls() else "post_shot_xg"
     shots = shots.with_columns(xg=measure)

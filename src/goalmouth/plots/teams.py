@@ -88,7 +88,7 @@ def for_and_against(
     table = table.join(given.matches, on=SEASON, how="semi", nulls_equal=True, maintain_order="left")
     if table.height < 3:
         raise DataError("Comparing xG for and against needs the shots of both sides for three or more teams.")
-    picked = league.of_chosen_teams(table, given)["team_id"].implode()
+    picked = inputs.of_chosen_teams(table, given)["team_id"].implode()
     several_seasons = table["team_id"].is_duplicated().any()
     season = pl.col("season").str.replace(r"^(\d{4})/\d\d(\d\d)$", "$1/$2")
     teams = table.select(

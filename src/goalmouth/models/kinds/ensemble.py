@@ -6,7 +6,8 @@ import numpy as np
 
 from goalmouth.data.splits import match_folds
 from goalmouth.errors import ModelError
-from goalmouth.models.protocol import Fitted, Kind, Scorer, TrainingData, as_kinds, kind_module
+from goalmouth.feature.extra import as_names
+from goalmouth.models.protocol import Fitted, Kind, Scorer, TrainingData, kind_module
 from goalmouth.models.regression import ridge_logistic
 
 FOLDS = 3
@@ -16,7 +17,7 @@ _WEIGHT_PENALTY, _INTERCEPT_PENALTY = 50.0, 5.0
 
 def fit(data: TrainingData, *, members: Kind | Sequence[Kind] = ("boosted", "logistic")) -> Fitted:
     """Stacking: fit the weights to out-of-fold log-odds, then refit each member on everything."""
-    members = as_kinds(members)
+    members = as_names(members)
     if not members or "ensemble" in members:
         raise ModelError("An ensemble needs members, and they must be of other kinds.")
     folds = match_folds(data.shots, FOLDS, f"ensemble {data.seed}")

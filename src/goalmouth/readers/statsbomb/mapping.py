@@ -67,7 +67,7 @@ def actions_of(events: pl.DataFrame) -> pl.DataFrame:
 
 
 def changes_of(events: pl.DataFrame) -> pl.DataFrame:
-    """Each event is a sign of play, and may also put a player on, in goal, in a position or off, in that order."""
+    """Each event is a sign of play, and may put a player on, in goal, elsewhere or off, in that order."""
     events = events.filter(_TYPE.is_in([sb.SHOT, sb.FOUL, *sb.LINE_UP_EVENTS]))
     listed, substituted = _TYPE.is_in([sb.STARTING_XI, sb.TACTICAL_SHIFT]), _TYPE == sb.SUBSTITUTION
     position = decode("position", sb.POSITIONS, schema.LINE_UP_POSITION)

@@ -21,6 +21,7 @@ _SOMETHING_ELSE = re.compile(
 # The headers that mark each kind of table that Goalmouth writes about shots which are held elsewhere.
 _RESULTS = (
     *("rank probability xg", "xg goe", "p_home p_away", "team xpts", "rolling_xg_for", "mean_position"),
+    *("npxg xg_buildup", "side xg league_xg_per_90", "rolling_npxg"),
     *("shot_id zone_sequence", "shot_id xg technique keeper defenders"),
 )
 

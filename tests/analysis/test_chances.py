@@ -1,0 +1,91 @@
+import runpy
+from dataclasses import replace
+from pathlib import Path
+
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+
+import goalmouth as gm
+from goalmouth.analysis.key_passes import key_passes
+from goalmouth.data.labels import LABELS
+
+
+@pytest.mark.parametrize("by", [*LABELS, "body_part"])
+def test_splits_add_up_to_their_totals(league, by):
+    table = gm.chances(league, by)
+    for side, role in (("for", "team"), ("against", "opponent")):
+        found = table.filter(side=side).group_by("team").agg(pl.sum("shots", "goals", "xg", "share"))
+        expected = league.shots.group_by(team=role).agg(
+            shots=pl.len(), goals=pl.sum("is_goal"), xg=pl.sum("xg"), share=1.0
+        )
+        assert_frame_equal(found, expected, check_dtypes=False, check_row_order=False)
+
+
+def test_minutes_in_each_state_add_up_to_the_time_played_and_ours_ahead_are_theirs_behind(league):
+    table = gm.chances(league, "game_state", side="for")
+    whole = gm.chances(league, side="for").group_by("team").agg(pl.first("minutes"))
+    assert_frame_equal(table.group_by("team").agg(pl.sum("minutes")), whole, check_row_order=False)
+    spent = dict(table.group_by("game_state").agg(pl.sum("minutes")).rows())
+    assert spent["ahead"] == pytest.approx(spent["behind"])
+
+
+def test_state_and_venue_are_those_of_the_rows_team(league):
+    conceded = league.shots.filter(pl.col("lead") < 0, opponent="Team A").height
+    options = {"team": "Team A", "side": "against"}
+    assert gm.chances(league, "game_state", **options).filter(game_state="ahead")["shots"].item() == conceded
+    assert gm.chances(league.filter(game_state="ahead"), **options)["shots"].sum() == conceded
+    hosted = league.shots.join(league.matches.filter(home="Team A"), on="match_id", how="semi")
+    assert (
+        gm.chances(league.filter(venue="home"), **options)["shots"].sum()
+        == hosted.filter(opponent="Team A").height
+    )
+
+
+def test_choosing_a_team_changes_no_figure(league):
+    assert_frame_equal(gm.chances(league.filter(team="Team C")), gm.chances(league).filter(team="Team C"))
+
+
+@pytest.fixture(scope="module")
+def identical_teams():
+    return runpy.run_path(Path(__file__).parents[2] / "benchmarks/scouting.py")["identical_teams"]
+
+
+def test_identical_teams_are_marked_in_at_most_one_league_in_twenty(identical_teams):
+    leagues = (identical_teams(seed, teams=8) for seed in range(40))
+    marked = [
+        any(gm.chances(each, by)["mark"].count() for by in ("situation", "game_state")) for each in leagues
+    ]
+    assert sum(marked) <= 2
+
+
+def test_a_team_that_concedes_four_times_the_corners_is_marked_for_it(identical_teams):
+    data = identical_teams(0)
+    extra = data.filter(situation="corner").shots.filter(opponent="Team E")
+    table = gm.chances(replace(data, shots=pl.concat([data.shots, extra, extra, extra])))
+    assert table.drop_nulls("mark").select("team", "side", "situation", "mark").rows() == [
+        ("Team E", "against", "corner", "more")
+    ]
+
+
+def test_one_clubs_matches_are_no_league(league, caplog):
+    own = league.matches.filter((pl.col("home") == "Team A") | (pl.col("away") == "Team A"))
+    table = gm.chances(league.only_matches(own), team="Team A")
+    assert table.select("xg_per_90", "league_xg_per_90", "q_value").count().row(0) == (table.height, 0, 0)
+    assert "no league average" in caplog.text
+
+
+def test_what_a_source_cannot_support_is_left_out_with_its_reason(real_data, caplog):
+    data = gm.read(real_data / "understat/shots_epl_18-19.csv")
+    assert "counter" not in gm.chances(data)["situation"].cast(pl.String)
+    assert "no shot from these situations, and may count them under others: counter." in caplog.text
+    with pytest.raises(gm.GoalmouthError, match="needs the place of each key pass"):
+        gm.chances(data, "flank")
+
+
+def test_key_passes_are_the_passers(league):
+    passes, shots = key_passes(league, player="Player A7"), league.shots.filter(assist_player="Player A7")
+    assert (
+        passes.select("x", "end_y", "shot_x", "xg").rows()
+        == shots.select("assist_x", "assist_end_y", "x", "xg").rows()
+    )
