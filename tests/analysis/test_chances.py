@@ -61,8 +61,11 @@ def test_identical_teams_are_marked_in_at_most_one_league_in_twenty(identical_te
 
 def test_a_team_that_concedes_four_times_the_corners_is_marked_for_it(identical_teams):
     data = identical_teams(0)
-    extra = data.filter(situation="corner").shots.filter(opponent="Team E")
-    table = gm.chances(replace(data, shots=pl.concat([data.shots, extra, extra, extra])))
+    corners = data.filter(situation="corner").shots
+    extra = corners.sample(3 * corners.height // 12, seed=0)
+    faced = data.shots.filter(opponent="Team E").sample(extra.height, seed=0)
+    extra = extra.with_columns(faced["match_id", "team_id", "team", "opponent_id", "opponent"])
+    table = gm.chances(replace(data, shots=pl.concat([data.shots, extra])))
     assert table.drop_nulls("mark").select("team", "side", "situation", "mark").rows() == [
         ("Team E", "against", "corner", "more")
     ]

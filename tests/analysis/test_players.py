@@ -1,7 +1,9 @@
 import json
 from collections import Counter, defaultdict
 from dataclasses import replace
+from typing import TypedDict
 
+import msgspec
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
@@ -9,6 +11,16 @@ from scipy.stats import percentileofscore
 
 import goalmouth as gm
 from goalmouth.analysis.contributions import TOTALS
+
+
+class Event(TypedDict, total=False):
+    id: str
+    period: int
+    possession: int
+    type: dict
+    team: dict
+    player: dict
+    shot: dict
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +61,7 @@ def test_chains_agree_with_a_plain_count_of_the_files(wsl, real_data):
     )
     for path in (path for path in files if path.exists()):
         touched, passers = defaultdict(set), {}
-        for event in json.loads(path.read_bytes()):
+        for event in msgspec.json.decode(path.read_bytes(), type=list[Event]):
             if event["type"]["name"] not in ("Pass", "Carry", "Dribble", "Shot"):
                 continue
             involved = touched[event["period"], event["possession"], event["team"]["id"]]
