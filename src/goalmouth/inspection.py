@@ -26,6 +26,8 @@ _OPTIONS = {
     "penalties_on_spot": "--column penalty=HEADER",
     "penalties_unmarked": "--column penalty=HEADER",
     "one_match": "--column match_id=HEADER",
+    "clock_restarts": "--column match_id=HEADER",
+    "sheet_names": "--column team=sheet",
     "unknown_match": "--column match_id=HEADER",
     "home_guessed": "--column home=HEADER",
     "namesakes": "--column player_id=HEADER",
@@ -57,7 +59,9 @@ def inspect(source: Source, **options: Unpack[ReadKeywords]) -> pl.DataFrame:
         rows = list(map(_row, read(source, **options).log))
     except ReadError as error:
         rows = [*map(_row, error.log), (None, "error", None, str(error), None)]
-    return pl.DataFrame([row for row in rows if row[2] != "unused_columns"], _COLUMNS, orient="row")
+    found = pl.DataFrame([row for row in rows if row[2] != "unused_columns"], _COLUMNS, orient="row")
+    # A spreadsheet takes a cell that starts with a dash for a formula.
+    return found.with_columns(option="give " + pl.col("option"))
 
 
 def _row(notice: Notice) -> tuple[str | None, ...]:

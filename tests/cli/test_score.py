@@ -3,6 +3,8 @@ import sys
 
 import pytest
 
+import goalmouth as gm
+
 TABLE = "note,x,y,result,xG\n007,90,30,Goal,0.30\n=A1,3,30,Own goal,0\n"
 OPTIONS = ("--pitch", "metres", "--model", "provider")
 
@@ -25,7 +27,10 @@ def test_a_pipe_gets_the_documented_columns_first(run, shots):
 
 def test_keep_columns_keeps_every_cell_and_may_replace_its_source(run, shots):
     assert run("score", shots, *OPTIONS, "--keep-columns", "-o", shots).returncode == 0
-    assert shots.read_text() == "note,x,y,result,xG,xg\n007,90,30,Goal,0.30,0.3\n'=A1,3,30,Own goal,0,\n"
+    assert (
+        shots.read_text()
+        == "note,x,y,result,xG,xg_model,xg\n007,90,30,Goal,0.30,provider,0.3\n'=A1,3,30,Own goal,0,,\n"
+    )
 
 
 @pytest.mark.parametrize(("title", "more"), [("", ()), ("Week 3\n", ("--keep-columns",))])
@@ -73,3 +78,22 @@ def test_a_source_is_safe_when_its_shots_come_from_the_cache(
         assert "is a source" in done.stderr
         assert (done.returncode, shots.read_text()) == (1, text)
         assert any(tmp_path.glob("cache/parsed/*.zip"))
+
+
+def test_a_table_scored_in_place_keeps_its_xg_until_a_shot_is_added(run, tmp_path):
+    path = tmp_path / "own.csv"
+    gm.demo(teams=2).shots.select(
+        "player", "x", "y", "is_goal", "outcome", "end_x", "end_y", "end_z"
+    ).write_csv(path)
+    for model in ("default", "open"):
+        assert (
+            run("score", path, "--pitch", "metres", "--keep-columns", "--model", model, "-o", path).returncode
+            == 0
+        )
+        kept, fresh = (gm.score(path, pitch="metres", model=name) for name in ("auto", model))
+        assert (kept.model, kept.shots["provider_xg"].count()) == (model, 0)
+        for name in ("xg", "post_shot_xg"):
+            assert kept.shots[name].to_list() == pytest.approx(fresh.shots[name].to_list())
+    assert path.read_text().startswith("player,x,y,is_goal,outcome,end_x,end_y,end_z,xg_model,xg\n")
+    path.write_text(path.read_text() + "Ann,90,30,false\n")
+    assert gm.score(path, pitch="metres", model="auto").model == "default"

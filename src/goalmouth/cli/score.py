@@ -24,7 +24,7 @@ def score(
         Option(
             "--keep-columns",
             rich_help_panel=OUTPUT,
-            help="Give back one table's own rows and columns, plus xg.",
+            help="Give back one table's own rows and columns, plus xg and its model.",
         ),
     ] = False,
 ) -> None:
@@ -68,6 +68,7 @@ def inspect(source: SourceOptions, output: Output = None) -> None:
 def _score_keeping_columns(source: SourceOptions, model: str, output: Path | None) -> None:
     import polars as pl
 
+    from goalmouth.data.saving import with_model_named
     from goalmouth.readers.tables.reader import SUFFIXES, as_saved
     from goalmouth.scoring import add_xg
 
@@ -80,5 +81,5 @@ def _score_keeping_columns(source: SourceOptions, model: str, output: Path | Non
     as_text = output is None or output.suffix.lower() in (".csv", ".tsv")
     table, notices = add_xg(as_saved(paths[0], source.headers, as_text=as_text), data)
     notify(*notices)
-    filled = table.filter(pl.any_horizontal(pl.all().is_not_null()))
+    filled = with_model_named(table, data).filter(pl.any_horizontal(pl.all().is_not_null()))
     show(filled, output, brief=[*table.columns[:-1][:6], "xg"])

@@ -48,6 +48,8 @@ _TEMPLATES: dict[Category, dict[str, str]] = {
         "stated_for_goals": "{column} is given only for goals, which gives them away, so it is not used",
         "other_tables": "did not read {count:sheet or table|sheets or tables} (hidden, without positions, "
         "or Goalmouth's own results): {names}",
+        "sheet_names": "no team is named. If each sheet is a team's or a match's, say so with "
+        "--column team=sheet or --column match_id=sheet",
         "unused_columns": "did not use {count:column}: {names}. 'goalmouth inspect' shows how each was read",
         "same_match": "left out {count:match|matches} of {later} that {first} also has",
         "penalties_unmarked": "penalties are not marked, and the positions show none, so any that there "
@@ -107,6 +109,10 @@ _TEMPLATES: dict[Category, dict[str, str]] = {
         "moved_onto_pitch": "moved {count:shot} from just off the pitch onto it",
         "orientation": "the dataset's orientation does not fit its shots, so their places decide it",
         "only_goals_marked": "only goals are marked, so the other shots are read as misses",
+        "one_match": "there are two teams and no match column or date, so the table is read as one match",
+        "clock_restarts": "there is no match column or date, and the minutes start again, so the table is "
+        "read as {count:match|matches}",
+        "parts_joined": "{names} hold different halves or teams, so they are read as one table",
         "filled_down": "empty cells of {columns} are read as the one above",
         "shared_match_id": "different matches share an id ({ids}), so later ones are numbered, "
         "as in '{example}'",
@@ -136,6 +142,8 @@ _TEMPLATES: dict[Category, dict[str, str]] = {
         "team's figures",
         "crowded_match": "more than two teams play in match {ids}. "
         "Check their names, or add a date or opponent",
+        "renamed_teams": "{names} never meet, and play one team's matches between them. If they are one "
+        "team, give it one name",
         "mostly_goals": "{count:,} of {shots} shots are goals, so misses may be left out",
     },
     # The count is that of the shots which the filter removed.
@@ -165,7 +173,6 @@ _TEMPLATES: dict[Category, dict[str, str]] = {
     "detail": {
         "column": "'{header}' is read as {taken_as}",
         "pitch": "the coordinates are {system}, as {why}",
-        "one_match": "there are two teams and no match column, so the table is read as one match",
         "unused_labels": "'{header}' also says {labels}, in {count:row}",
     },
 }
@@ -245,9 +252,10 @@ def _merged(alike: list[Notice]) -> Notice:
     details |= {name: first.details[name] for name in ("advice", "example") if name in details}
     if "rows" in details:
         details["rows"] = f"the first in {first.source}, {first.details['rows']}"
+    many = "sheets" if all(", sheet " in str(each.source) for each in alike) else "files"
     same = first.kind == "unused_columns" and details == first.details
     count = first.count if same else sum(each.count for each in alike)
-    return Notice(first.kind, count, first.source if files == 1 else f"{files} files", details)
+    return Notice(first.kind, count, first.source if files == 1 else f"{files} {many}", details)
 
 
 def _sentence(head: Notice, aside: list[Notice]) -> str:

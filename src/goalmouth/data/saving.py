@@ -20,6 +20,8 @@ FIRST_COLUMNS = (
     *("match_id", "shot_id", "team", "player", "period", "minute", "x", "y", "body_part", "shot_type"),
     *("is_goal", "xg", "provider_xg", "detail", "post_shot_xg", "provider"),
 )
+# What ``--keep-columns`` adds to a user's own table. The first marks the xG as Goalmouth's.
+ADDED_COLUMNS = ("xg_model", "xg_post_shot", "xg")
 # `match_shots` shows up a table from which someone has since removed rows.
 MATCH_COLUMNS: schema.Columns = {
     name: dtype for name, dtype in schema.MATCHES.items() if name not in schema.SHOTS
@@ -38,6 +40,14 @@ def shot_table(data: Dataset) -> pl.LazyFrame:
         matches = matches.select(*schema.MATCH_KEY, *_informative(matches.select(*MATCH_COLUMNS)))
         table = table.join(matches.lazy(), on=schema.MATCH_KEY, how="left", maintain_order="left")
     return table.with_columns(model=pl.lit(data.model)) if data.model else table
+
+
+def with_model_named(table: pl.DataFrame, data: Dataset) -> pl.DataFrame:
+    """All the `ADDED_COLUMNS` that hold anything, for a user's table that has the ``xg`` of these shots."""
+    post_shot = pl.Series("xg_post_shot", dtype=schema.NUMBER).clear(table.height)
+    post_shot = post_shot.scatter(data.shots["source_row"], data.shots["post_shot_xg"])
+    model = pl.when(pl.col("xg").is_not_null()).then(pl.lit(data.model, schema.TEXT)).alias("xg_model")
+    return table.select(pl.exclude("xg"), model, *_filled(post_shot.to_frame()), "xg")
 
 
 def attachment_key(frame: str, piece: int) -> str:

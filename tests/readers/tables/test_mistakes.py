@@ -398,3 +398,71 @@ def test_optas_outcome_of_1_is_no_goal_and_its_numbered_columns_are_qualifiers(t
 def test_the_times_of_shots_do_not_split_a_match(table):
     rows = "".join(f"2025-09-07T20:{minute}:00Z,Elm,Ash,Elm,{minute + 70},30\n" for minute in (10, 20))
     assert table("date,home,away,team,x,y\n" + rows).matches.height == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "metres"),
+    [
+        ("distance\n12 m\n10yd\n30 ft.", [12, 9.144, 9.144]),
+        ("distance\n10 yards\n20", [9.144, 18.288]),
+        ("Distance (ft)\n30\n12m", [9.144, 12]),
+        ("distance_ft\n30", [9.144]),
+        ("distance,shot_statsbomb_xg\n10,0.1", [9.144]),
+    ],
+)
+def test_a_distance_is_in_the_unit_of_its_cell_or_header(table, text, metres):
+    assert table(text).shots["distance"].to_list() == pytest.approx(metres)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("distance\n12 m\n10yd\n9", "has no unit"),
+        ("x,y\n90 m,30\n99 yd,30", "one unit"),
+        ("x,y\n9 km,3", "not a number"),
+    ],
+)
+def test_units_in_doubt_are_refused(table, text, cause):
+    with pytest.raises(ReadError, match=cause):
+        table(text)
+
+
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [("xG %", "12 0.5"), ("xG (%)", "0.12 0.005"), ("xG", "12% 0.5%"), ("xg_pct", "12 0.5%")],
+)
+def test_an_xg_may_be_in_per_cent(table, header, cells):
+    data = table(f"x,y,{header}\n" + "".join(f"90 m,30 m,{cell}\n" for cell in cells.split()))
+    assert data.shots.select("x", "provider_xg").rows() == [(90, 0.12), (90, 0.005)]
+
+
+def test_numbered_columns_of_tags_are_one_list(table):
+    rows = ["1,goal,head_shot,corner"] * 6 + ["0,head_shot,opportunity,corner"] * 6
+    rows += ["0,opportunity,touch_in_box,free_kick"] * 20
+    text = "".join(f"{70 + at / 2},40,{row}\n" for at, row in enumerate(rows))
+    shots = table(
+        "x,y,goal,SECONDARYTYPE1,SECONDARYTYPE2,POSSESSIONTYPE1\n" + text, pitch="wyscout,force"
+    ).shots
+    assert shots["body_part"].to_list() == ["head"] * 12 + [None] * 20
+    assert "free_kick" not in shots["shot_type"].to_list()
+
+
+@pytest.mark.parametrize(("misses", "goals"), [(0, 0), (3, 1)])
+def test_a_goal_among_misses_at_the_far_end_is_misplaced_and_no_own_goal(table, misses, goals):
+    rows = [f"{80 + at / 2},30,0" for at in range(40)] + [f"{5 + at},30,0" for at in range(misses)]
+    assert table("\n".join(["x,y,goal", *rows, "3,34,1"])).shots["is_goal"].sum() == goals
+
+
+def test_a_lone_penalty_shows_by_its_place_and_xg(table):
+    shots = table("x,y,xg\n93.9,34.2,0.78\n94.2,33.5,0.3\n101,34,0.78").shots
+    assert shots["shot_type"].to_list() == ["penalty", None, None]
+
+
+def test_halves_may_be_counted_from_zero(table):
+    assert table("x,y,half\n90,30,0\n91,30,1").shots["period"].to_list() == [1, 2]
+
+
+def test_inspect_in_a_pipe_gives_options_as_they_are_typed(run, tmp_path):
+    (tmp_path / "a.csv").write_text("x,y\n90,50")
+    done = run("inspect", tmp_path / "a.csv", "--pitch", "opta")
+    assert ("--pitch SYSTEM" in done.stdout, "'--" in done.stdout) == (True, False)

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import goalmouth as gm
 from goalmouth.errors import ReadError
+from goalmouth.readers.tables.systems import SYSTEMS
 
 SHOTS = gm.demo(teams=8, rounds=1).shots
 USUAL_SIZES = [(105, 68), (120, 80), (100, 100), (1, 1)]
@@ -115,3 +116,33 @@ def test_a_provider_is_known_by_its_labels(provider, labels, size):
     x, y = laid_out(SHOTS.head(4), size)
     shots = gm.read(pl.DataFrame({"x": x, "y": y, "how it went": [*labels, *labels]})).shots
     assert shots.select("provider", "flank_unknown", "is_goal").unique().rows() == [(provider, None, False)]
+
+
+@pytest.mark.parametrize(
+    ("pitch", "x", "y"),
+    [
+        ("percent,half", (pl.col("x") - 52.5) / 0.525, pl.col("y") / 0.68),
+        ("percent,flip-x,half", (105 - pl.col("x")) / 0.525, pl.col("y") / 0.68),
+        ("metres,half", pl.col("x") - 52.5, pl.col("y")),
+    ],
+)
+def test_half_a_pitch_is_named_and_never_read_as_a_whole_one(pitch, x, y):
+    half = SHOTS.head(100).select(x=x, y=y)
+    for named in (None, pitch.removesuffix(",half")):
+        with pytest.raises(ReadError, match=f"first: --pitch {pitch}"):
+            gm.read(half, pitch=named)
+    assert metres_apart(gm.read(half, pitch=pitch).shots, SHOTS.head(100)) < 0.01
+
+
+def test_a_pitch_may_be_in_feet():
+    assert gm.read([{"x": 300, "y": 100}], pitch="330x200ft").shots["x"][0] == pytest.approx(105 - 9.144)
+
+
+def test_tenths_of_a_yard_are_not_optas_places_multiplied_up():
+    shots = gm.demo().shots.filter(pl.col("shot_type") != "penalty")
+    stretched = SYSTEMS["opta-120x80"]
+    places = shots.select(x=stretched.x_from_metres(pl.col("x")), y=stretched.y_from_metres(pl.col("y")))
+    spot = pl.DataFrame({"x": [106.2] * 200, "y": 40.0, "penalty": True})
+    fine = pl.concat([places, spot], how="diagonal")
+    for rows, system in ((fine, "opta-120x80"), (fine.with_columns(pl.col("x", "y").round(1)), "statsbomb")):
+        assert gm.inspect(rows).filter(what="pitch")["name"].item() == system

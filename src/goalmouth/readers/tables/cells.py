@@ -1,8 +1,9 @@
 """Cells as people and libraries write them, read as numbers, names, ids, times and points."""
 
 import ast
+import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
@@ -10,11 +11,13 @@ import msgspec
 import polars as pl
 
 from goalmouth.data.export import as_json_text
+from goalmouth.readers.tables.headers import LENGTHS, words
 from goalmouth.readers.tables.table import Column
 
 MAX_CELL_CHARACTERS = 100_000
 NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 
+_UNIT = r"(\d)\s*([A-Za-z]+|%)\.?\s*$"
 _MISSING = ["", "-", "--", "---", "\u2013", "\u2014", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaT"]
 _MISSING += ["NaN", "nan", "NULL", "null", "None"]
 FILLERS = ["0", "0.0", "False", "false", "FALSE"]
@@ -100,10 +103,42 @@ def whole_number(column: Column, dtype: pl.DataType) -> pl.Series:
     return whole
 
 
+def measure(column: Column, units: Mapping[str, float]) -> tuple[pl.Series, pl.Series]:
+    """Numbers that may each end in one of some ``units``, and the size of that unit."""
+    if column.cells.dtype != pl.String or not column.cells.str.contains(_UNIT).any():
+        return number(column), pl.Series(dtype=pl.Float64).clear(len(column.cells))
+    unit = column.cells.str.extract(_UNIT, 2).str.to_lowercase()
+    size = unit.replace_strict(units, default=None, return_dtype=pl.Float64)
+    bare = column.cells.str.replace(_UNIT, "$1").zip_with(size.is_not_null(), column.cells)
+    return number(replace(column, cells=bare)), size
+
+
+def coordinate(column: Column) -> pl.Series:
+    """The pitch gives a position its scale, so a unit has only to be the same all the way down."""
+    numbers, size = measure(column, LENGTHS | {"%": 0.01})
+    if size.count():
+        column.refuse(size != size.drop_nulls()[0], "is not in the unit of the cells above. Use one unit.")
+    return numbers
+
+
+def length(column: Column, usual: float | None) -> pl.DataFrame:
+    """A ``distance``, and its ``unit`` in metres: the cell's, the header's, the ``usual`` or the others'."""
+    numbers, size = measure(column, LENGTHS)
+    said = [LENGTHS[word] for word in words(column.cells.name) if word in LENGTHS]
+    stated = size.drop_nulls().unique()
+    if fallback := next(filter(None, (*said, usual, stated[0] if len(stated) == 1 else None)), None):
+        size = size.fill_null(fallback)
+    column.refuse(size.is_null() & numbers.is_not_null() & (len(stated) > 1), "has no unit. Add one.")
+    return pl.DataFrame({"distance": numbers, "unit": size})
+
+
 def probability(column: Column) -> pl.Series:
-    if column.cells.dtype == pl.String and column.cells.str.ends_with("%").any():
-        column = replace(column, cells=column.cells.str.replace(r"\s*%$", "e-2"))
-    numbers = number(column)
+    """Where the header or some cells say per cent, bare numbers are that too, unless none is over 1."""
+    numbers, size = measure(column, {"%": 0.01})
+    percent = size.is_not_null()
+    if percent.any() or re.search(r"(?i)%|pct|percent", column.cells.name):
+        percent |= (numbers.filter(~percent) > 1).any()
+    numbers = (numbers / 100).round(15).zip_with(percent, numbers)
     column.refuse(~numbers.is_between(0, 1), "is not between 0 and 1. Correct it, or leave the column out.")
     return numbers
 

@@ -7,11 +7,12 @@ import polars as pl
 from goalmouth.data import schema
 from goalmouth.data.pitch import CENTRE_Y, PENALTY_SPOT_X, PITCH_LENGTH, PITCH_WIDTH, YARD
 from goalmouth.readers.decoding import OVERSHOOT_METRES
-from goalmouth.readers.tables.headers import METRES, words
-from goalmouth.readers.tables.layout import flagged, known, marked_penalty, optional
+from goalmouth.readers.tables.headers import LENGTHS
+from goalmouth.readers.tables.layout import flagged, marked_penalty, optional
 from goalmouth.readers.tables.summary import Reading
 from goalmouth.readers.tables.systems import System
 
+_UNITS = {LENGTHS[name]: name for name in ("metres", "yards", "feet")}
 _POINTS = ("", "end_", "keeper_", "assist_", "assist_end_", "carry_", "previous_")
 _LISTS_OF_POINTS = {"freeze_frame": ("",), "build_up": ("", "end_")}
 
@@ -43,17 +44,16 @@ def to_metres(
     return _without_stray_keepers(rows, reading)
 
 
-def with_distances(rows: pl.DataFrame, header: str, reading: Reading) -> pl.DataFrame:
+def with_distances(rows: pl.DataFrame, header: str, reading: Reading, *, yards: bool) -> pl.DataFrame:
     """``distance`` in metres, for a table with no positions. Penalties show its unit if nothing else does."""
-    if known(rows, "distance") and not METRES & set(words(header)):
-        penalties = rows.filter(marked_penalty(rows))["distance"]
-        in_yards = penalties.is_between(11.7, 12.05).sum() > penalties.is_between(10.6, 11.4).sum()
-        rows = rows.rename({"distance": "distance_yards"}) if in_yards else rows
-    unit = "yards" if known(rows, "distance_yards") else "metres"
-    rows = rows.with_columns(distance=pl.col("distance_yards") * YARD) if unit == "yards" else rows
+    penalties = rows.filter(marked_penalty(rows))["distance"]
+    yards |= penalties.is_between(11.7, 12.05).sum() > penalties.is_between(10.6, 11.4).sum()
+    size = rows["unit"].fill_null(YARD if yards else 1.0)
+    unit = " and ".join(_UNITS[each] for each in size.filter(rows["distance"].is_not_null()).unique().sort())
+    rows = rows.with_columns(pl.col("distance") * size)
     if (wrong := rows.filter(~pl.col("distance").is_between(0, PITCH_LENGTH + 10))).height:
         problem = (
-            f"{unit} is no distance for a shot. Correct it, or name the positions with --column x=HEADER."
+            "metres is no distance for a shot. Correct it, or name the positions with --column x=HEADER."
         )
         raise reading.origin.error(wrong["source_row"][0], header, f"{wrong['distance'][0]:g}", problem)
     reading.note("distance_only", rows["distance"].count(), header=header, unit=unit)
@@ -61,7 +61,10 @@ def with_distances(rows: pl.DataFrame, header: str, reading: Reading) -> pl.Data
 
 
 def with_own_goals(rows: pl.DataFrame, reading: Reading, *, marked: bool) -> pl.DataFrame:
-    """Unless they are ``marked``, own goals are goals from the far end, and the rare ones with no xG."""
+    """Unless they are ``marked``, own goals are goals from the far end, and the rare ones with no xG.
+
+    Where most shots from the far end are misses, they were logged at the wrong end, and so were the goals.
+    """
     deep = (pl.col("x") < PITCH_LENGTH / 4) & ~flagged(rows, "own_goal")
     goal, no_xg = (
         flagged(rows, "is_goal"),
@@ -69,9 +72,8 @@ def with_own_goals(rows: pl.DataFrame, reading: Reading, *, marked: bool) -> pl.
     )
     lacking = no_xg & ~marked_penalty(rows)
     unrated = lacking & ~(lacking & ~goal).any() & (5 * lacking.sum() <= goal.sum())
-    scored = (((deep & (not marked)) | (unrated & (not flagged(rows, "own_goal").any()))) & goal).fill_null(
-        False
-    )
+    far = deep & ((deep & goal).sum() >= (deep & ~goal).sum()) & (not marked)
+    scored = ((far | (unrated & (not flagged(rows, "own_goal").any()))) & goal).fill_null(False)
     reading.note_rows("own_end", rows.select(pl.col("source_row").filter(deep & ~scored)).to_series())
     if (unmarked := rows.select(pl.col("source_row").filter(scored)).to_series()).is_empty():
         return rows

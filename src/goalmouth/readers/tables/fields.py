@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain
+from string import digits
 
 import polars as pl
 
 from goalmouth.data import schema
+from goalmouth.data.pitch import YARD
 from goalmouth.errors import ReadError
 from goalmouth.readers.options import ReadOptions
 from goalmouth.readers.tables import cells
@@ -17,7 +19,7 @@ from goalmouth.readers.tables.summary import Reading
 from goalmouth.readers.tables.synonyms import LABELS, flag
 from goalmouth.readers.tables.table import Column, header_key, key
 
-_TYPES = schema.MATCHES | schema.SHOTS | {"added_time": pl.Int8(), "distance_yards": schema.NUMBER}
+_TYPES = schema.MATCHES | schema.SHOTS | {"added_time": pl.Int8()}
 # These hold whichever column says them: a "foot" beside a header is the player's stronger one.
 _OVERRIDING = {"body_part": "head", "shot_type": "penalty"}
 # What people write after a name, or in place of one.
@@ -57,6 +59,8 @@ def read_fields(
             never_zero = name in (*_NEVER_ZERO, *layout.never_zero)
             return _values(name, cells.without_fillers(column) if never_zero else column)
         given = given_labels(name, column.cells.name, vocabularies[name], options.labels)
+        if name == "period" and set(cells.text(column).drop_nulls().unique()) == {"0", "1"}:
+            given = {"0": {"period": 1}, "1": {"period": 2}} | given
         return facts_of(name, column, vocabularies[name], given, reading, judged)
 
     marks = [read(name, columns.pop(name)) for name in ("event", "is_shot") if name in columns]
@@ -78,6 +82,11 @@ def read_fields(
         unknown = (f"{each}." for each in reading.log if each.kind == "unknown_label")
         raise ReadError(f"{reading.origin.name}, {' Also '.join([*reading.problems, *unknown])}")
     scored = _goals([*stated.values(), events])
+    # Numbered columns, such as "tag 1" and "tag 2", are one list. Which of them a label is in means nothing.
+    lists: dict[str, str] = {}
+    for name in [name for name in stated if name.startswith("description")]:
+        if (first := lists.setdefault(header_key(headers[name]).rstrip(digits), name)) != name:
+            stated[first] = _first_stated(chain(stated[first], stated.pop(name)))
     for name in (
         name for name in stated if layout.provider == "unknown" or name.startswith(("description", "mark "))
     ):
@@ -160,6 +169,8 @@ def _values(name: str, column: Column) -> pl.DataFrame:
         return freeze_frames(column)
     if name == "minute":
         return cells.clock(column)
+    if name.startswith("distance"):
+        return cells.length(column, YARD if name == "distance_yards" else None)
     if name.endswith("location"):
         place = cells.point(column).rename(lambda axis: name.replace("location", axis))
         return place.select(axis for axis in place.columns if axis in schema.SHOTS)
@@ -174,6 +185,8 @@ def _values(name: str, column: Column) -> pl.DataFrame:
         values = cells.identifier(column)
     elif name.endswith("xg"):
         values = cells.probability(column)
+    elif name.rpartition("_")[2] in ("x", "y", "z"):
+        values = cells.coordinate(column)
     elif dtype.is_integer():
         values = cells.whole_number(column, dtype)
     else:

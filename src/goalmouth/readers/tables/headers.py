@@ -1,15 +1,22 @@
 """Which of our columns a table's headers suggest."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 
 from goalmouth.data import names
+from goalmouth.data.pitch import YARD
 from goalmouth.errors import ReadError
 from goalmouth.readers.tables.synonyms import HEADERS
 from goalmouth.readers.tables.table import Table, header_key, shown
 
-METRES = {"m", "metres", "meters"}
+# In metres.
+LENGTHS = (
+    dict.fromkeys(("m", "metre", "metres", "meter", "meters"), 1.0)
+    | dict.fromkeys(("yd", "yds", "yard", "yards"), YARD)
+    | dict.fromkeys(("ft", "feet"), YARD / 3)
+)
 # Words that add nothing to a header.
 _FILLERS = {"shot", "is", "was", "the", "of", "de", "do", "name", "nome", "nombre", "flag", "bool", "binary"}
 # Words that make a column about something other than the strike: the pass, the keeper, where the ball went.
@@ -79,6 +86,28 @@ def _one_of(table: Table, name: str, headers: list[str], *, first_wins: bool) ->
     if not first_wins and not all(table.columns[other].equals(first) for other in headers[1:]):
         raise _which(table, name, headers)
     return headers[0]
+
+
+def check_one_table(table: Table, found: dict[str, str], results: Iterable[str]) -> None:
+    """Refuse a second x, y and outcome whose headers differ from the first in one way, as "x2" from "x".
+
+    ``results`` are the headers of the other columns that hold outcomes.
+    """
+
+    def further(header: str, name: str) -> tuple[str, ...]:
+        said, first = (
+            Counter(re.findall(r"\d+|[^\d ]+", " ".join(words(each)))) for each in (header, found[name])
+        )
+        return (
+            tuple((said - first).elements()) if said > first and not is_about_something_else(header) else ()
+        )
+
+    marks = {further(header, name) for header in results for name in ("outcome", "is_goal") if name in found}
+    for place in (axes for axes in ("xy", ["location"]) if set(axes) <= set(found)):
+        twins = [{further(header, name): header for header in table.headers} for name in place]
+        for mark in marks - {()}:
+            if all(mark in each for each in twins):
+                raise _which(table, place[0], [found[place[0]], twins[0][mark]])
 
 
 def _which(table: Table, name: str, headers: Iterable[str]) -> ReadError:

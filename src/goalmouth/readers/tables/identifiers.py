@@ -11,6 +11,7 @@ from goalmouth.readers.tables.layout import MOST_SHOTS, known, optional
 from goalmouth.readers.tables.summary import Reading
 
 _OF_THE_FIXTURE = ("match_id", "date", "season", "competition", "home", "away")
+_MOST_UNTIMED, _FEWEST_IN_A_LEG, _LONGEST_HALF = 45, 8, 52
 _THE_OTHER_TEAM = r"(?i)^(opp|opponents?|opposition|them|against|rivals?)$"
 
 
@@ -51,6 +52,12 @@ def _with_match_ids(rows: pl.DataFrame, reading: Reading) -> pl.DataFrame:
     # A date may carry the time of the shot.
     day = day.str.replace(TIME_OF_DAY, "")
     team = pl.coalesce(optional(rows, "team"), optional(rows, "team_id")).cast(pl.String)
+    legs = None if known(rows, "date") else _legs(rows, team)
+    if legs is not None and legs.n_unique() > 1:
+        day = pl.concat_str(day, pl.format("Leg {}", pl.lit(legs)), separator=" ", ignore_nulls=True)
+        reading.note("clock_restarts", legs.n_unique())
+    # It takes a date or a running clock to show that so many shots are not two matches'.
+    most = MOST_SHOTS if known(rows, "date") or legs is not None else _MOST_UNTIMED
     if known(rows, "home", "away"):
         sides = pl.format("{} v {}", "home", "away")
     elif known(rows, "date", "team", "opponent") and _is_shared(
@@ -59,24 +66,41 @@ def _with_match_ids(rows: pl.DataFrame, reading: Reading) -> pl.DataFrame:
         sides = pl.format("v {}", "opponent")
     elif known(rows, "date", "team", "opponent") and (rows["team"] != rows["opponent"]).all():
         sides = pl.concat_list("team", "opponent").list.sort().list.join(" v ", ignore_nulls=False)
-    elif _are_single_matches(rows, day, team):
+    elif _are_single_matches(rows, day, team, most):
         sides = team.drop_nulls().unique().sort().str.join(" v ").over(day)
-        reading.note("one_match", not known(rows, "date"))
+        reading.note("one_match", not known(rows, "date") and (legs is None or legs.n_unique() == 1))
     else:
         return rows
     return rows.with_columns(match_id=pl.coalesce(pl.format("{} {}", day, sides), sides))
 
 
-def _are_single_matches(rows: pl.DataFrame, day: pl.Expr, team: pl.Expr) -> bool:
+def _legs(rows: pl.DataFrame, team: pl.Expr) -> pl.Series | None:
+    """For two teams' shots in order of time, the number of each one's match: the clock starts again."""
+    if not known(rows, "minute") or rows["minute"].has_nulls() or rows.select(team.n_unique()).item() != 2:
+        return None
+    step = pl.col("minute").diff().fill_null(0)
+    restarts = (step < -_LONGEST_HALF).cum_sum() + 1
+    # The shots may be in a list for each team, or in one.
+    for order in (team, team.is_null()):
+        found = rows.select(leg=restarts.over(order), team=team, step=step.over(order))
+        legs = found.group_by("leg").agg(
+            (pl.n_unique("team") == 2)
+            & (pl.len() >= _FEWEST_IN_A_LEG)
+            & ~pl.col("step").is_between(-_LONGEST_HALF, -10).any()
+        )
+        if legs["team"].all():
+            return found["leg"]
+    return None
+
+
+def _are_single_matches(rows: pl.DataFrame, day: pl.Expr, team: pl.Expr, most: int) -> bool:
     """Whether each day's rows, or all if there are no dates, are as one match's would be."""
-    if not (known(rows, "team") or known(rows, "team_id")) or (
-        rows.height > MOST_SHOTS and not known(rows, "date")
-    ):
+    if not (known(rows, "team") or known(rows, "team_id")):
         return False
     # Two strikers' seasons also have two teams.
     spread = (optional(rows, "player").n_unique() > 2) | (optional(rows, "player").count() <= 12)
     days = rows.group_by(day.alias("day")).agg(
-        teams=team.drop_nulls().n_unique(), fits=(pl.len() <= MOST_SHOTS) & spread
+        teams=team.drop_nulls().n_unique(), fits=(pl.len() <= most) & spread
     )
     return bool(
         days["fits"].all() and (days["teams"] <= 2).all() and (days["teams"] == 2).sum() > days.height / 2

@@ -49,10 +49,12 @@ def with_penalties(rows: pl.DataFrame, reading: Reading) -> pl.DataFrame:
         for x, y, exact, count in points.rows()
         if (_too_many(count, expected) and (exact or count < rows.height / 2)) or (alone and exact)
     ]
-    if not spots:
+    # Providers give every penalty about the same xG, which hardly any other shot from there reaches.
+    priced = optional(rows, "provider_xg").cast(schema.NUMBER).is_between(0.74, 0.8) & (not some_marked)
+    crowded = pl.struct("x", "y").is_in(spots) if spots else pl.lit(False)
+    if not (found := rows.select(possible & (crowded | priced)).to_series().fill_null(False)).any():
         reading.note("penalties_unmarked", rows["shot_type"].null_count() == rows.height)
         return rows
-    found = rows.select(possible & pl.struct("x", "y").is_in(spots)).to_series().fill_null(False)
     reading.note_rows("penalties_on_spot", rows["source_row"].filter(found))
     return rows.with_columns(rows["shot_type"].scatter(found.arg_true(), "penalty"))
 

@@ -30,13 +30,16 @@ _PENALTY_SPREAD = 0.8
 _BASES = {"percent": 0, "opta": 2, "wyscout": 2, "fraction": 0, "understat": 2, "metres": 0, "statsbomb": 0}
 # This one is so like StatsBomb's that it takes penalties, or many shots, to show it.
 _BASES["opta-120x80"] = 10
+# StatsBomb gives tenths of a yard, and Opta's places fall between those once they are multiplied up.
+_IN_TENTHS = {"opta-120x80": 60}
 # Too many sizes lie close together for one to be chosen. These only cast doubt on the others.
 _SIZES = ("110x70", "100x64", "115x74yd", "130x90yd")
 _BASES |= dict.fromkeys(_SIZES, 5)
+_HALVED = ("percent", "fraction", "metres", "statsbomb")
 _TWISTS: tuple[dict[tuple[str, ...], int], ...] = (
     {(): 0, ("swapped",): 2},
     {(): 0, ("flip-x",): 1, ("both-ends",): 1},
-    {(): 0, ("centred",): 1, ("centred-y",): 2},
+    {(): 0, ("centred",): 1, ("centred-y",): 2, ("half",): 7},
 )
 
 
@@ -105,6 +108,10 @@ class _Fit:
         mean = (each + np.log(np.median(area) / ends)).mean()
         return cls(system, x, y, each.mean(), shots.weight * mean - cost)
 
+    @property
+    def is_half(self) -> bool:
+        return "half" in self.system.twists
+
     def distance_from(self, other: "_Fit") -> float:
         """Positions cannot tell left from right, so a mirror image is no distance away."""
         aside = np.abs(self.y - CENTRE_Y) - np.abs(other.y - CENTRE_Y)
@@ -133,7 +140,10 @@ def choose_system(rows: pl.DataFrame, source: str, named: str | None, expected: 
     fits = _ranked(shots)
     if expected:
         fit = _Fit.of(shots, expected.system)
-        usual = next((each for each in fits if each.system.base not in _SIZES), None)
+        # No provider gives half a pitch, but a user may name the right grid and forget that it is a half.
+        grid = expected.system.along if named else None
+        possible = (each for each in fits if not each.is_half or each.system.along == grid)
+        usual = next((each for each in possible if each.system.base not in _SIZES), None)
         if not (usual and usual.contradicts(fit, expected.margin)) and (
             named or _within(shots, expected.system)
         ):
@@ -146,11 +156,13 @@ def choose_system(rows: pl.DataFrame, source: str, named: str | None, expected: 
     if not fits or fits[0].log_density < _LIKE_SHOTS or _fits_better_elsewhere(shots, fits[0]):
         raise ReadError(
             f"{source}: {_spans(rows)}, which fits no usual coordinate system. Give the size of the pitch, "
-            "as in --pitch 110x70 or --pitch 115x74yd, with ',swapped', ',flip-x' or ',both-ends' if need be."
+            "as in --pitch 110x70 or --pitch 115x74yd, with ',swapped', ',flip-x', ',both-ends' or ',half' "
+            "if need be."
         )
-    best, rivals = fits[0], [fit for fit in fits if fit.differs_from(fits[0])]
+    # A few long shots always look much like ordinary ones on half a pitch, so that is no rival.
+    best, rivals = fits[0], [fit for fit in fits if fit.differs_from(fits[0]) and not fit.is_half]
     close = bool(rivals) and best.log_likelihood - rivals[0].log_likelihood < CLEAR
-    if close or shots.weight < _FEWEST or best.system.base in _SIZES:
+    if close or shots.weight < _FEWEST or best.system.base in _SIZES or best.is_half:
         raise ReadError(
             f"{source}: {_spans(rows)}, which leaves the coordinate system in doubt. {_advice(fits)}"
         )
@@ -174,10 +186,13 @@ def _within(shots: _Shots, system: System) -> bool:
 
 def _ranked(shots: _Shots) -> list[_Fit]:
     fits: list[_Fit] = []
+    places = np.r_[shots.x, shots.y]
+    costs = _BASES | _IN_TENTHS if np.allclose(places, places.round(1), rtol=0, atol=1e-3) else _BASES
     for turns in product(*(each.items() for each in _TWISTS)):
         twists, cost = [word for words, _ in turns for word in words], sum(cost for _, cost in turns)
-        systems = (System.named(base).turned(*twists) for base in _BASES)
-        fits += [_Fit.of(shots, each, cost + _BASES[each.base]) for each in systems if _within(shots, each)]
+        bases = _BASES if "half" not in twists else () if "both-ends" in twists else _HALVED
+        systems = (System.named(base).turned(*twists) for base in bases)
+        fits += [_Fit.of(shots, each, cost + costs[each.base]) for each in systems if _within(shots, each)]
     return sorted(fits, key=lambda fit: -fit.log_likelihood)
 
 

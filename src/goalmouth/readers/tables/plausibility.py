@@ -1,10 +1,16 @@
 """Checking that what was read from a table could be football. If not, the table was misread."""
 
+import math
+from collections import Counter
 from collections.abc import Callable
+from itertools import chain, combinations
 from typing import cast
 
 import polars as pl
 
+from goalmouth.data import names
+from goalmouth.data.dataset import Dataset
+from goalmouth.data.notices import Notice, notice
 from goalmouth.data.pitch import PITCH_LENGTH, distance_to_goal
 from goalmouth.errors import ReadError
 from goalmouth.readers.tables.layout import flagged, known, marked_penalty, optional
@@ -14,6 +20,7 @@ from goalmouth.readers.tables.table import shown
 # A match has some 25 shots, from 18 m on average, and one in ten is a goal.
 MOST_SHOTS_IN_A_MATCH, MOST_WITHOUT_A_GOAL = 150, 200
 _MEAN_DISTANCES, _FEWEST_FOR_A_MEAN = (4.0, 29.5), 15
+_FEWEST_TEAMS = 6
 
 
 def check_places(rows: pl.DataFrame, reading: Reading, advice: Callable[[], str]) -> None:
@@ -60,6 +67,24 @@ def check_counts(rows: pl.DataFrame, headers: dict[str, str], reading: Reading) 
         )
     if goals > 0.45 * judged >= 22 or goals == judged >= 8:
         reading.note("mostly_goals", goals, shots=f"{judged:,}")
+
+
+def renamed_teams(data: Dataset) -> list[Notice]:
+    """Point out two names that never meet in a league, and whose matches add up to one team's."""
+    pairs = []
+    for season in data.matches.drop_nulls(["home", "away"]).partition_by("provider", "competition", "season"):
+        fixtures = season.select("home", "away").rows()
+        played, met = Counter(chain(*fixtures)), set(map(frozenset, fixtures))
+        if len(played) < _FEWEST_TEAMS or len(met) < math.comb(len(played) - 1, 2):
+            continue
+        full = max(played.values())
+        halves = [
+            pair
+            for pair in combinations(sorted(played), 2)
+            if played[pair[0]] + played[pair[1]] == full and frozenset(pair) not in met
+        ]
+        pairs += [" and ".join(map(shown, pair)) for pair in halves if len(halves) == 1]
+    return notice("renamed_teams", len(pairs), names=names.listing(pairs))
 
 
 def _goals_are_closer(rows: pl.DataFrame) -> bool:

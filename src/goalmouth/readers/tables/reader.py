@@ -10,15 +10,14 @@ from pathlib import Path
 
 import polars as pl
 
-from goalmouth.data import names
+from goalmouth.data import names, saving
 from goalmouth.data.dataset import Dataset
-from goalmouth.data.deduplicate import combine
 from goalmouth.data.notices import Notice, notice
 from goalmouth.errors import ReadError
 from goalmouth.files import release_source
 from goalmouth.readers.decoding import skippable
 from goalmouth.readers.options import ReadOptions
-from goalmouth.readers.tables import frames, loading, saved
+from goalmouth.readers.tables import frames, loading, parts, plausibility, saved
 from goalmouth.readers.tables.cells import typed
 from goalmouth.readers.tables.headers import is_result, words
 from goalmouth.readers.tables.pitch_finding import Choice, choose_system
@@ -40,7 +39,7 @@ from goalmouth.readers.tables.providers import (
 from goalmouth.readers.tables.providers.by_labels import layout_by_labels
 from goalmouth.readers.tables.recognition import labels_of
 from goalmouth.readers.tables.shots import Parsed, finish, parse, usual_system
-from goalmouth.readers.tables.summary import Reading, summarise
+from goalmouth.readers.tables.summary import Reading, combined, summarise
 from goalmouth.readers.tables.table import Table, Wanted, header_key, shown
 
 SUFFIXES = tuple(loading.LOADERS)
@@ -48,6 +47,8 @@ SUFFIXES = tuple(loading.LOADERS)
 _OTHER_EVENTS = re.compile(
     r"(?i)^(?!.*shot).*\b(pass(es)?|assists?|cross(es)?|tackles|fouls|duels|touches)\b"
 )
+# For --column, the header that stands for the name of each sheet.
+_SHEET = "sheet"
 # The first that fits is used.
 LAYOUTS = (
     statsbomb.MPLSOCCER,
@@ -88,17 +89,19 @@ def read_tables(given: Sequence[object], paths: Sequence[Path], options: ReadOpt
         reading = Reading(table.origin)
         with each_table(), reading.on_error():
             begun.append(_begin(table, options, reading, alone=alone))
-    expected, readings = _expected_systems([each for each in begun if isinstance(each, Parsed)]), []
-    for each in begun:
+    parsed = parts.joined([each for each in begun if isinstance(each, Parsed)])
+    expected, readings = _expected_systems(list(filter(None, parsed))), []
+    wholes = iter(parsed)
+    for each in filter(None, (next(wholes) if isinstance(each, Parsed) else each for each in begun)):
         with each_table(), (each.reading if isinstance(each, Parsed) else each).on_error():
             readings.append(finish(each, expected[id(each)]) if isinstance(each, Parsed) else each)
     if not readings:
         failures = [each.details["error"] for each in log if each.kind == "broken_file"]
         raise ReadError(f"None of the {len(failures)} tables could be read. {failures[0]}")
-    data = combine([reading.data for reading in readings])
+    data = combined(readings)
     if absent := [name for name in options.keep if name not in data.shots]:
         raise ReadError(f"--keep {absent[0]}: there is no such column in {readings[0].origin.name}.")
-    return replace(data, log=(*summarise(readings, data), *data.log, *log))
+    return replace(data, log=(*summarise(readings, data), *data.log, *log, *plausibility.renamed_teams(data)))
 
 
 def _tables_of_shots(tables: list[Table], options: ReadOptions, log: list[Notice]) -> list[Table]:
@@ -145,6 +148,7 @@ def as_saved(path: Path, columns: Mapping[str, str], *, as_text: bool) -> pl.Dat
     )
     if others:
         raise ReadError(f"{path}: has several sheets of shots. Save each as a file to keep its columns.")
+    saved.earlier_scores(table)
     frame = table.columns
     if table.bare:
         release_source(path)
@@ -166,7 +170,12 @@ def _usual_headers() -> Wanted:
     positions = {
         each for columns in spellings for each in columns["x"] + columns["location"] + columns["distance"]
     }
-    known |= set(map(header_key, (*saved.COLUMNS, *mplsoccer_frames.HEADERS, *statsbomb_events.RECORDS)))
+    known |= set(
+        map(
+            header_key,
+            (*saved.COLUMNS, *saving.ADDED_COLUMNS, *mplsoccer_frames.HEADERS, *statsbomb_events.RECORDS),
+        )
+    )
     return Wanted(frozenset(known), frozenset(positions - {"position"}))
 
 
@@ -179,6 +188,10 @@ def _begin(table: Table, options: ReadOptions, reading: Reading, *, alone: bool)
             "or put each shot's players in a freeze_frame column of the events."
         )
     keys = set(map(header_key, table.headers))
+    if table.sheet and _SHEET not in keys and _SHEET in map(header_key, options.columns.values()):
+        filled = pl.any_horizontal(pl.all().is_not_null())
+        table.columns = table.columns.with_columns(pl.when(filled).then(pl.lit(table.sheet)).alias(_SHEET))
+        table.headers, keys = [*table.headers, _SHEET], keys | {_SHEET}
     layout = next((each for each in LAYOUTS if each.fits(keys)), None)
     absent = {
         name: header for name, header in options.columns.items() if header and header_key(header) not in keys

@@ -79,7 +79,17 @@ def find_columns(
             found[role] = header
     if not _has_position(found):
         found |= headers.position_pair(table, (each for each in free if each not in found.values()))
-    found = _without_spare_places(_without_other_results(found, labels, options), layout)
+    found = _without_spare_places(_without_other_results(found, labels, options))
+    if not layout.signs and not chosen.keys() & {"x", "location"}:
+        first = [table.columns[found[name]] for name in ("outcome", "is_goal") if name in found]
+        results = (
+            header
+            for header, counts in labels.items()
+            if header in table.columns
+            and _share(counts, LABELS["is_goal"]) >= _MOSTLY
+            and not any(table.columns[header].equals(each) for each in first)
+        )
+        headers.check_one_table(table, found, results)
     for header in filter(None, table.headers):
         roles = ", ".join(name.partition(" ")[0] for name, each in found.items() if each == header)
         reading.note(
@@ -108,6 +118,8 @@ def _suits(name: str, column: pl.Series, counts: Counts | None) -> bool:
     """Whether a column's values could be what its header suggests. "Right Wing" is not a place."""
     if name in ("home", "away") and counts:
         return _share(counts, LABELS["side"]) < 1
+    if name == "match_id" and counts and header_key(column.name) == "leg":
+        return not _share(counts, LABELS["body_part"])
     if name == "side" and counts:
         return _share(counts, LABELS["side"]) > 0
     if name == "is_goal" and counts:
@@ -196,15 +208,12 @@ def _without_other_results(found: Found, labels: dict[str, Counts], options: Rea
     return {name: header for name, header in found.items() if name not in foreign}
 
 
-def _without_spare_places(found: Found, layout: Layout) -> Found:
-    """A distance is read only where there is no position, and in yards where the source says so."""
+def _without_spare_places(found: Found) -> Found:
+    """One distance is read, and only where there is no position."""
     others = {name: header for name, header in found.items() if not name.startswith("distance")}
     if _has_position(found):
         return others
     others = {name: header for name, header in others.items() if name not in ("x", "y")}
-    if not (header := found.get("distance_yards") or found.get("distance")):
-        return others
-    said = set(words(header))
-    named = "distance_yards" in found or said & {"yd", "yds", "yard", "yards"}
-    in_yards = named or (layout.yards and not said & headers.METRES)
-    return others | {"distance_yards" if in_yards else "distance": header}
+    return others | {
+        name: found[name] for name in [each for each in ("distance_yards", "distance") if each in found][:1]
+    }

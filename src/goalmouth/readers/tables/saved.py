@@ -75,6 +75,30 @@ def read_saved(table: Table, reading: Reading) -> Reading:
     return reading
 
 
+def earlier_scores(table: Table) -> pl.DataFrame:
+    """Take out of a user's own table the columns that ``--keep-columns`` added to it."""
+    if not known(table.columns, "xg", "xg_model"):
+        return pl.DataFrame()
+    added = [name for name in saving.ADDED_COLUMNS if name in table.columns]
+    rows = pl.int_range(table.columns.height, eager=True)
+    columns = (Column(table.origin, table.columns.drop_in_place(name), rows) for name in added)
+    table.headers = [header for header in table.headers if header not in added]
+    return pl.DataFrame(
+        cells.text(each) if each.cells.name == "xg_model" else cells.probability(each) for each in columns
+    )
+
+
+def with_earlier_scores(data: Dataset) -> Dataset:
+    """Shots that carry `earlier_scores` as scored ones, unless some were added since."""
+    if not known(data.shots, "xg", "xg_model"):
+        return data
+    shots, models = data.shots.drop(saving.ADDED_COLUMNS, strict=False), data.shots["xg_model"].unique()
+    if data.shots["xg"].has_nulls():
+        return replace(data, shots=shots)
+    scores = schema.conform(data.shots.rename({"xg_post_shot": "post_shot_xg"}, strict=False), schema.SCORES)
+    return replace(data, shots=shots.hstack(scores), model=models[0] if len(models) == 1 else None)
+
+
 def _exactly(column: Column, dtype: pl.DataType) -> pl.Series:
     """Our own text needs no tidying: a player may really be called "NA"."""
     if column.cells.dtype == dtype and not dtype.is_float():

@@ -9,7 +9,7 @@ from goalmouth.data import names, schema
 from goalmouth.data.assembly import assemble
 from goalmouth.errors import ReadError
 from goalmouth.readers.options import ReadOptions
-from goalmouth.readers.tables import fixtures, identifiers, penalties, plausibility
+from goalmouth.readers.tables import fixtures, identifiers, penalties, plausibility, saved
 from goalmouth.readers.tables.cells import typed
 from goalmouth.readers.tables.coordinates import to_metres, with_distances, with_own_goals
 from goalmouth.readers.tables.fields import read_fields
@@ -35,13 +35,18 @@ class Parsed:
     rows: pl.DataFrame
     every_row: dict[str, Column]
     kept: pl.DataFrame
+    sheet: str
+
+    @property
+    def book(self) -> str:
+        return self.reading.origin.name.removesuffix(f", sheet {self.sheet}")
 
 
 def parse(
     table: Table, labels: dict[str, Counts], layout: Layout, options: ReadOptions, reading: Reading
 ) -> Parsed:
+    kept = pl.DataFrame([*saved.earlier_scores(table), *kept_columns(table, options.keep)])
     headers = find_columns(table, labels, layout, options, reading)
-    kept = kept_columns(table, options.keep)
     columns, source_row = data_columns(table, headers, reading, keep_repeats=options.keep_repeats)
     every_row = dict(columns) if layout.enrich else {}
     rows = read_fields(columns, layout, options, reading)
@@ -68,7 +73,8 @@ def parse(
             if header.strip() and header not in (*headers.values(), *kept.columns)
         ]
         reading.note("unused_columns", len(unused), names=names.listing(map(shown, unused)))
-    return Parsed(reading, layout, options, headers, _with_outcome(rows, headers, reading), every_row, kept)
+    rows = _with_outcome(rows, headers, reading)
+    return Parsed(reading, layout, options, headers, rows, every_row, kept, table.sheet)
 
 
 def kept_columns(table: Table, wanted: tuple[str, ...]) -> pl.DataFrame:
@@ -96,7 +102,7 @@ def finish(parsed: Parsed, expected: Choice | None) -> Reading:
         choice = choose_system(rows, reading.origin.name, options.pitch, expected)
         rows, system = _placed(rows, choice, parsed), choice.system
     elif header := headers.get("distance") or headers.get("distance_yards"):
-        rows = with_distances(rows, header, reading)
+        rows = with_distances(rows, header, reading, yards=layout.yards)
         plausibility.check_places(rows, reading, str)
     else:
         reading.note("xg_only", rows.height)
@@ -125,6 +131,7 @@ def finish(parsed: Parsed, expected: Choice | None) -> Reading:
     if layout.enrich and system and system.pitch == layout.pitch and not system.twists:
         reading.data = layout.enrich(reading.data, parsed.every_row, options)
     reading.keep(parsed.kept)
+    reading.data = saved.with_earlier_scores(reading.data)
     return reading
 
 
@@ -150,9 +157,7 @@ def _unplaced(rows: pl.DataFrame, headers: dict[str, str]) -> pl.Series:
     """The rows that lack the best that the table has: a position, a distance or an xG."""
     if "x" in headers or "location" in headers:
         return rows["x"].is_null() | rows["y"].is_null()
-    return rows[
-        next(name for name in ("distance", "distance_yards", "provider_xg") if name in rows)
-    ].is_null()
+    return rows["distance" if "distance" in rows else "provider_xg"].is_null()
 
 
 def _with_outcome(rows: pl.DataFrame, headers: dict[str, str], reading: Reading) -> pl.DataFrame:

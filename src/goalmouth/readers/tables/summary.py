@@ -9,9 +9,12 @@ import polars as pl
 
 from goalmouth.data import names, schema
 from goalmouth.data.dataset import Dataset
+from goalmouth.data.deduplicate import combine
 from goalmouth.data.notices import Notice, notice
 from goalmouth.errors import ReadError
 from goalmouth.readers.tables.table import Origin
+
+_TABLE = "\0table"
 
 
 @dataclass
@@ -24,13 +27,25 @@ class Reading:
     log: list[Notice] = field(default_factory=list)
     # What will stop the reading, gathered so that one message can name it all.
     problems: list[str] = field(default_factory=list)
+    # The rows that each kind of notice is about.
+    noted_rows: dict[str, pl.Series] = field(default_factory=dict)
 
     def note(self, kind: str, count: SupportsInt = 1, **details: object) -> None:
         self.log += notice(kind, count, self.origin.name, **details)
 
     def note_rows(self, kind: str, rows: pl.Series) -> None:
         """Note something about the rows with some numbers, if there are any."""
+        self.noted_rows[kind] = rows
         self.note(kind, len(rows), rows=self.origin.rows(rows))
+
+    def forget(self, copies: pl.Series) -> None:
+        """Take back what was noted about some rows, or about the table if they are all its shots."""
+        if len(copies) == len(self.data):
+            self.log = [each for each in self.log if each.category == "detail"]
+            return
+        self.log = [each for each in self.log if each.kind not in self.noted_rows]
+        for kind, rows in self.noted_rows.items():
+            self.note_rows(kind, rows.filter(~rows.is_in(copies.implode())))
 
     def keep(self, columns: pl.DataFrame) -> None:
         """Add the user's own columns, which have a row for each of the table's, to the shots."""
@@ -47,6 +62,25 @@ class Reading:
         except ReadError as error:
             error.log = self.log
             raise
+
+
+def combined(readings: Sequence[Reading]) -> Dataset:
+    """The readings' shots, each once. Their notices no longer count the copies."""
+    if len(readings) == 1:
+        return readings[0].data
+    data = combine(
+        [
+            replace(each.data, shots=each.data.shots.with_columns(pl.lit(at).alias(_TABLE)))
+            for at, each in enumerate(readings)
+        ]
+    )
+    if len(data) < sum(len(each.data) for each in readings):
+        left = dict(data.shots.group_by(_TABLE).agg("source_row").iter_rows())
+        for at, reading in enumerate(readings):
+            rows = reading.data.shots["source_row"]
+            if len(left.get(at, ())) < len(rows):
+                reading.forget(rows.filter(~rows.is_in(left.get(at, []))))
+    return replace(data, shots=data.shots.drop(_TABLE))
 
 
 def summarise(readings: Sequence[Reading], data: Dataset) -> list[Notice]:

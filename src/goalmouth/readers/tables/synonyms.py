@@ -19,7 +19,8 @@ HEADERS = {
     "y_coordinate coord_y coordinates_y loc_y shot_location_y y_m y1",
     "location": "shot_location xy coordinates coords start_location position",
     "distance": "dist distance_to_goal dist_to_goal goal_distance distance_from_goal shot_distance "
-    "goal_dis goal_dist distance_m distancia distancia_gol distanz entfernung distanza afstand",
+    "goal_dis goal_dist distance_m distancia distancia_gol distanz entfernung distanza afstand "
+    "distance_metres distance_meters dist_m distance_ft distance_feet dist_ft",
     "distance_yards": "distance_yds distance_yd dist_yds yards",
     "end_x": "x_end shot_end_x end_location_x shot_end_location_x x2",
     "end_y": "y_end shot_end_y end_location_y shot_end_location_y y2",
@@ -33,7 +34,7 @@ HEADERS = {
     "assist_location": "pass_location key_pass_location",
     "freeze_frame": "shot_freeze_frame",
     "match_id": "game_id fixture_id match game fixture match_name match_no match_number partido spiel jogo "
-    "partida partita wedstrijd id_partido id_jogo id_partida match_wyid",
+    "partida partita wedstrijd id_partido id_jogo id_partida match_wyid leg",
     "shot_id": "event_id id",
     "competition": "competition_name league league_name tournament liga campeonato competicion",
     "season": "season_name temporada saison stagione seizoen",
@@ -60,7 +61,8 @@ HEADERS = {
     "added_time": "min_added stoppage_time",
     "second": "sec secs seconds time_sec",
     "move": "possession_id",
-    "provider_xg": "source_xg xg expected_goals expected_goal shot_xg statsbomb_xg xg_value xgoals",
+    "provider_xg": "source_xg xg expected_goals expected_goal shot_xg statsbomb_xg xg_value xgoals "
+    "xg_pct xg_percent",
     "provider_post_shot_xg": "psxg xgot expected_goals_on_target",
     # Columns of labels. Where two say different things about a shot, the earlier is believed.
     "description": "",
@@ -172,7 +174,7 @@ _BODY_PARTS = (
     )
     | means("feet, footed, kick, pe, pie, pied, fuss", body_part="foot")
     | means(
-        "header, headed, h, he, cabeceio, cabeca, cabeza, cabezazo, testa, tete, kopf, kopfball",
+        "header, headed, head shot, h, he, cabeceio, cabeca, cabeza, cabezazo, testa, tete, kopf, kopfball",
         body_part="head",
     )
     | means(
@@ -191,9 +193,9 @@ _PATTERNS = (
     coded("play_pattern", statsbomb.PLAY_PATTERNS)
     | means("open play, individual play, assisted, juego abierto", play_pattern="regular")
     | means("counter attack, fast break, transition, contra ataque", play_pattern="counter")
-    | means("corner kick", play_pattern="corner")
-    | means("indirect free kick", play_pattern="free_kick")
-    | means("throw in set piece", play_pattern="throw_in")
+    | means("corner kick, shot after corner", play_pattern="corner")
+    | means("indirect free kick, shot after free kick", play_pattern="free_kick")
+    | means("throw in set piece, shot after throw in", play_pattern="throw_in")
     | means("set piece, set play, dead ball, bola parada", play_pattern="set_piece")
 )
 _DEAD_BALLS = (

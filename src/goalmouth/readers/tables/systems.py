@@ -7,6 +7,7 @@ from goalmouth.data import pitch
 from goalmouth.data.pitch import CENTRE_Y, PITCH_LENGTH, Numbers, Pitch
 from goalmouth.errors import ReadError
 from goalmouth.readers.opta import vocabulary as opta
+from goalmouth.readers.tables.headers import LENGTHS
 
 
 def _stretched(length: float, width: float, markings: Pitch = pitch.METRES) -> Pitch:
@@ -30,8 +31,8 @@ SYSTEMS = {
     "opta-120x80": _stretched(120, 80, pitch.OPTA),
 }
 _ALIASES = {"meters": "metres", "120x80": "statsbomb", "100x100": "percent", "1x1": "fraction"}
-_SIZE = re.compile(r"(\d+\.?\d*)x(\d+\.?\d*)(m|metres|meters|yd|yds|yards)?")
-_TWISTS = ("swapped", "both-ends", "flip-x", "flip-y", "centred", "centred-y")
+_SIZE = re.compile(r"(\d+\.?\d*)x(\d+\.?\d*)([a-z]*)")
+_TWISTS = ("swapped", "both-ends", "flip-x", "flip-y", "centred", "centred-y", "half")
 FORCE = "force"
 _HEIGHT_UNITS = {pitch.STATSBOMB: pitch.YARD} | dict.fromkeys(
     (pitch.OPTA, SYSTEMS["sofascore"]), opta.HEIGHT_UNIT
@@ -72,8 +73,7 @@ class System:
         name = _ALIASES.get(name, name)
         if system := cls.of(SYSTEMS[name], name) if name in SYSTEMS else None if name else usual:
             return system.turned(*twists)
-        if size := _SIZE.fullmatch(name):
-            unit = pitch.YARD if (size[3] or "m").startswith("y") else 1.0
+        if (size := _SIZE.fullmatch(name)) and (unit := LENGTHS.get(size[3] or "m")):
             length, width = float(size[1]), float(size[2])
             if 41 <= width * unit < length * unit <= 130:
                 return cls.of_size(length, width, unit, name).turned(*twists)
@@ -96,6 +96,10 @@ class System:
         """A table's positions along and across the pitch, still in its own units."""
         if "swapped" in self.twists:
             x, y = y, x
+        if "half" in self.twists:
+            # A grid of 0 to 100 is spread over the half that is shown, while a metre is still a metre.
+            x = x / 2 if self.along == self.across else x
+            x = x if "flip-x" in self.twists else x + sum(self.along) / 2
         if "centred" in self.twists:
             x = x + sum(self.along) / 2
         if self.twists & {"centred", "centred-y"}:

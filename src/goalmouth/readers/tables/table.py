@@ -53,14 +53,22 @@ class Origin:
 
     name: str
     first_row: int = 0
+    # For tables that were stacked, the row at which each starts.
+    parts: "tuple[tuple[int, Origin], ...]" = ()
+
+    def _numbered(self, row: int) -> tuple[str, int]:
+        start, part = next((each for each in reversed(self.parts) if each[0] <= row), (0, self))
+        return part.name, row - start + part.first_row
 
     def error(self, row: int, header: str, value: object, problem: str) -> ReadError:
-        return ReadError(
-            f"{self.name}, row {row + self.first_row}, column '{header}': {shown(value)} {problem}"
-        )
+        name, number = self._numbered(row)
+        return ReadError(f"{name}, row {number}, column '{header}': {shown(value)} {problem}")
 
     def rows(self, rows: pl.Series) -> str:
-        listed = ", ".join(str(row + self.first_row) for row in rows.head(5))
+        listed = ", ".join(
+            f"{number} of {name.removeprefix(f'{self.name}, ')}" if self.parts else str(number)
+            for name, number in map(self._numbered, rows.head(5))
+        )
         return f"row{'s' * (len(rows) > 1)} {listed}{', ...' * (len(rows) > 5)}"
 
 

@@ -16,7 +16,7 @@ from goalmouth.readers.tables.providers import (
 from goalmouth.readers.tables.synonyms import HEADERS, means
 
 
-def _renamed(layout: Layout, *, yards: bool = False) -> Layout:
+def _renamed(layout: Layout) -> Layout:
     """The layout with the usual headers in place of its own, but for columns that only it has."""
     headers = {
         name: spelt
@@ -24,12 +24,19 @@ def _renamed(layout: Layout, *, yards: bool = False) -> Layout:
         if name not in (*HEADERS, *statsbomb_events.HEADERS)
     }
     labels = {name: each for name, each in layout.labels.items() if name not in ("event", "own_goal")}
-    return replace(layout, signs=(), headers=headers, labels=labels, enrich=None, yards=yards)
+    return replace(layout, signs=(), headers=headers, labels=labels, enrich=None)
 
 
 # Opta calls a blocked shot saved too.
 _OPTA_OUTCOMES = means("SavedShot", is_goal=False)
 _OPTA = Layout("opta", "Opta", pitch=pitch.OPTA, labels=dict.fromkeys(("event", "outcome"), _OPTA_OUTCOMES))
+# Wyscout's newer feed. Its tags for a possession say how that began, and not how the shot was struck.
+_WYSCOUT_TAGS = replace(
+    plain.PLAIN,
+    title="a plain table with Wyscout's tags",
+    pitch=pitch.WYSCOUT,
+    labels={"description": means("free kick, direct free kick", play_pattern="free_kick")},
+)
 
 # A table is the first provider's that has, among its headers and labels, all of any one of its sets.
 _SIGNATURES = (
@@ -45,13 +52,14 @@ _SIGNATURES = (
         ["right-foot+miss", "right-foot+save", "left-foot+miss", "assisted+fast-break"],
     ),
     (
-        _renamed(statsbomb.LAYOUT, yards=True),
+        _renamed(statsbomb.LAYOUT),
         ["Off T", "Wayward", "From Throw In", "From Goal Kick", "statsbomb_xg"],
     ),
     (
         Layout("wyscout", "Wyscout", pitch=pitch.WYSCOUT),
         ["Free kick shot", "head/body"],
     ),
+    (_WYSCOUT_TAGS, ["opportunity+touch_in_box"]),
     (
         replace(plain.PLAIN, title="FBref", yards=True),
         [

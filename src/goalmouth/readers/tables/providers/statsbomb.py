@@ -113,6 +113,7 @@ LAYOUT = Layout(
         "shot_type": coded("shot_type", vocabulary.SHOT_TYPES),
     },
     never_zero=("key_pass_id",),
+    yards=True,
     reshape=statsbomb_events.flattened,
     prepare=_prepare,
     finish=_finish,
