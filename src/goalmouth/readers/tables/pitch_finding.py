@@ -1,5 +1,6 @@
 """Finding a table's coordinate system, by how likely its positions would be under each candidate."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -137,13 +138,16 @@ def choose_system(rows: pl.DataFrame, source: str, named: str | None, expected: 
         )
     if expected and (FORCE in expected.system.twists or not shots.weight):
         return expected
-    fits = _ranked(shots)
+    # No provider gives half a pitch, but a user may name the right grid and forget that it is a half.
+    halved = [
+        each
+        for each in _HALVED
+        if not expected or (named and System.named(each).along == expected.system.along)
+    ]
+    fits = _ranked(shots, halved)
     if expected:
         fit = _Fit.of(shots, expected.system)
-        # No provider gives half a pitch, but a user may name the right grid and forget that it is a half.
-        grid = expected.system.along if named else None
-        possible = (each for each in fits if not each.is_half or each.system.along == grid)
-        usual = next((each for each in possible if each.system.base not in _SIZES), None)
+        usual = next((each for each in fits if each.system.base not in _SIZES), None)
         if not (usual and usual.contradicts(fit, expected.margin)) and (
             named or _within(shots, expected.system)
         ):
@@ -184,13 +188,13 @@ def _within(shots: _Shots, system: System) -> bool:
     )
 
 
-def _ranked(shots: _Shots) -> list[_Fit]:
+def _ranked(shots: _Shots, halved: Sequence[str] = _HALVED) -> list[_Fit]:
     fits: list[_Fit] = []
     places = np.r_[shots.x, shots.y]
     costs = _BASES | _IN_TENTHS if np.allclose(places, places.round(1), rtol=0, atol=1e-3) else _BASES
     for turns in product(*(each.items() for each in _TWISTS)):
         twists, cost = [word for words, _ in turns for word in words], sum(cost for _, cost in turns)
-        bases = _BASES if "half" not in twists else () if "both-ends" in twists else _HALVED
+        bases = _BASES if "half" not in twists else () if "both-ends" in twists else halved
         systems = (System.named(base).turned(*twists) for base in bases)
         fits += [_Fit.of(shots, each, cost + costs[each.base]) for each in systems if _within(shots, each)]
     return sorted(fits, key=lambda fit: -fit.log_likelihood)
