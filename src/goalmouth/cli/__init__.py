@@ -62,6 +62,9 @@ def _main_options(
 
 
 def main() -> None:
+    # Most of a short run goes on importing, which makes many objects and no garbage.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     # Imports make many objects and little garbage, so collecting during them, or at exit, is wasted time.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)

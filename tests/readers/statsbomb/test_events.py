@@ -203,11 +203,33 @@ def test_a_script_needs_no_main_guard(real_data, tmp_path):
     assert (done.stdout.split(), done.stderr) == (["started", "1307"], "")
 
 
-@pytest.mark.parametrize("executable", [sys.executable, "python-that-is-missing"])
-def test_workers_give_what_one_process_gives_even_if_they_cannot_start(clone, monkeypatch, executable):
+@pytest.mark.parametrize("worker", ["sound", "missing", "dying"])
+def test_workers_give_what_one_process_gives_even_if_they_fail(clone, monkeypatch, worker):
     paths = sorted(clone.glob("events/*.json"))
-    alone = workers.extract_all(paths, True)
+
+    def extracts():
+        with workers.extracting([paths[:2], paths[2:]], True) as batches:
+            return list(batches)
+
+    alone, started, done_here = extracts(), [], []
+    popen, encoded = subprocess.Popen, workers.encoded_extracts
+
+    def start(command, **options):
+        other = {
+            "missing": ["python-that-is-missing"],
+            "dying": [sys.executable, "-c", "open(0, 'rb').read()"],
+        }
+        started.append(popen(other.get(worker, command), **options))
+        started[-1].wait(60)
+        return started[-1]
+
+    def extract_here(paths, chosen, all_actions):
+        done_here.extend(chosen := list(chosen))
+        return encoded(paths, chosen, all_actions)
+
     monkeypatch.setattr(workers, "START_UP_BYTES", 1)
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1, 2}, raising=False)
-    monkeypatch.setattr(sys, "executable", executable)
-    assert workers.extract_all(paths, True) == alone
+    monkeypatch.setattr(workers, "encoded_extracts", extract_here)
+    monkeypatch.setattr(subprocess, "Popen", start)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
+    assert extracts() == alone
+    assert len(done_here) == (0 if worker == "sound" else 3)

@@ -4,12 +4,14 @@ Worker processes run this module. They start in milliseconds as long as it impor
 """
 
 import datetime
+import gc
 import os
 import struct
 import sys
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import count, pairwise
 from math import nan
 from operator import attrgetter
@@ -79,13 +81,18 @@ def match_id_of(path: Path) -> str:
     return path.absolute().parent.name if path.stem == "events" else path.stem
 
 
-def encoded_extracts(paths: Iterable[Path], all_actions: bool) -> bytes:
-    """A list of extracts as MessagePack.
+def tickets(queue: int) -> Iterator[int]:
+    """The numbers that this process takes from a pipe, a byte at a time."""
+    return map(ord, iter(partial(os.read, queue, 1), b""))
+
+
+def encoded_extracts(paths: Sequence[Path], chosen: Iterable[int], all_actions: bool) -> bytes:
+    """The place and the extract of each chosen file, as MessagePack.
 
     Each is encoded at once: small objects left among those of the next file would slow its decoding by half.
     """
     encode = msgspec.msgpack.encode
-    return encode([msgspec.Raw(encode(_extract_file(path, all_actions))) for path in paths])
+    return encode([(at, msgspec.Raw(encode(_extract_file(paths[at], all_actions)))) for at in chosen])
 
 
 def _extract_file(path: Path, all_actions: bool) -> Extract:
@@ -242,6 +249,15 @@ def _shots(events: list[Event]) -> dict[str, bytes]:
     return {"shots": b"".join(shots), "frames": b"".join(players)}
 
 
+def _work(request: str) -> None:
+    gc.disable()
+    names, all_actions = msgspec.msgpack.decode(Path(request).read_bytes(), type=tuple[list[bytes], bool])
+    paths = [Path(os.fsdecode(name)) for name in names]
+    sys.stdout.buffer.write(encoded_extracts(paths, tickets(sys.stdin.fileno()), all_actions))
+    # The reply ends only once this is closed, which would otherwise wait for the interpreter to shut down.
+    sys.stdout.flush()
+    os.close(sys.stdout.fileno())
+
+
 if __name__ == "__main__":
-    _paths, _all = msgspec.msgpack.decode(sys.stdin.buffer.read(), type=tuple[list[bytes], bool])
-    sys.stdout.buffer.write(encoded_extracts(map(Path, map(os.fsdecode, _paths)), _all))
+    _work(sys.argv[1])

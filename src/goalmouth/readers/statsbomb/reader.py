@@ -21,7 +21,7 @@ from goalmouth.readers.statsbomb.extract import FIELDS, Extract
 from goalmouth.readers.statsbomb.mapping import actions_of, changes_of, decode
 from goalmouth.readers.statsbomb.nicknames import read_nicknames
 from goalmouth.readers.statsbomb.three_sixty import with_frames
-from goalmouth.readers.statsbomb.workers import extract_all
+from goalmouth.readers.statsbomb.workers import extracting
 
 _SHOT_CODES = {"outcome": sb.OUTCOMES, "subtype": sb.SHOT_TYPES, "body_part": sb.BODY_PARTS}
 _SHOT_CODES |= {"technique": sb.TECHNIQUES, "play_pattern": sb.PLAY_PATTERNS, "position": sb.POSITIONS}
@@ -36,11 +36,11 @@ def read_events(
     three_sixty: Sequence[StrPath] = (),
 ) -> Dataset:
     """Read files with different match ids. ``fixtures`` holds whatever a match list says about them."""
-    batches = (paths[first : first + BATCH_MATCHES] for first in range(0, max(len(paths), 1), BATCH_MATCHES))
-    decoded = (dict(zip(batch, extract_all(batch, options.actions), strict=True)) for batch in batches)
-    nicknames, log = read_nicknames(line_ups)
+    batches = [paths[first : first + BATCH_MATCHES] for first in range(0, max(len(paths), 1), BATCH_MATCHES)]
     alone = len(paths) == 1 and not options.skip_broken
-    data = from_extracts(decoded, nicknames, fixtures, options, alone=alone).noting(log)
+    with extracting(batches, options.actions) as decoded:
+        nicknames, log = read_nicknames(line_ups)
+        data = from_extracts(decoded, nicknames, fixtures, options, alone=alone).noting(log)
     return with_frames(data, paths, three_sixty) if three_sixty else data
 
 

@@ -1,81 +1,94 @@
 """Sharing the extraction of many events files among processes.
 
 Decoding holds the interpreter lock, so large jobs are shared with fresh processes that run the extract
-module. Unlike `multiprocessing`, these never import the caller's script, which therefore needs no main guard.
+module. `multiprocessing` would import the caller's script in each, which would then need a main guard, and
+loky takes twice as long to start.
 """
 
 import os
 import subprocess
 import sys
 import tempfile
-from bisect import bisect
-from collections.abc import Sequence
-from contextlib import ExitStack
-from itertools import accumulate, pairwise
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import msgspec
 
-from goalmouth.readers.statsbomb.extract import Extract, encoded_extracts
+from goalmouth.readers.statsbomb.extract import Extract, encoded_extracts, tickets
 
 # This much JSON is decoded in the time that a process takes to start.
 START_UP_BYTES = 45_000_000
 
-_decode = msgspec.msgpack.Decoder(list[Extract]).decode
+_decode = msgspec.msgpack.Decoder(list[tuple[int, Extract]]).decode
 
 
-def extract_all(paths: Sequence[Path], all_actions: bool) -> list[Extract]:
-    """An extract of each file, in order, on as many cores as the job can keep busy."""
-    own, *others = _shares(paths)
-    with ExitStack() as stack:
-        workers = [_start_worker(share, all_actions, stack) for share in others]
-        extracts = _decode(encoded_extracts(own, all_actions))
-        for share, worker in zip(others, workers, strict=True):
-            extracts += _reply(worker) or _decode(encoded_extracts(share, all_actions))
-    return extracts
+@contextmanager
+def extracting(
+    batches: Sequence[Sequence[Path]], all_actions: bool
+) -> Iterator[Iterator[dict[Path, Extract]]]:
+    """The extracts of each batch. Workers begin at once, and go on to the next while the caller maps one."""
+    with ExitStack() as cleanup:
+
+        def begin(batch: Sequence[Path]) -> Callable[[], dict[Path, Extract]]:
+            return _start(batch, all_actions, cleanup.enter_context(ExitStack()))
+
+        def each(finish: Callable[[], dict[Path, Extract]]) -> Iterator[dict[Path, Extract]]:
+            for batch in batches[1:]:
+                extracts, finish = finish(), begin(batch)
+                yield extracts
+            yield finish()
+
+        yield each(begin(batches[0]))
 
 
-def _shares(paths: Sequence[Path]) -> list[Sequence[Path]]:
-    """Runs of files that should take equally long, given that the first starts at once."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def _start(paths: Sequence[Path], all_actions: bool, cleanup: ExitStack) -> Callable[[], dict[Path, Extract]]:
+    """Set other cores to work on up to 256 files. The result joins in, and gives each file's extract.
+
+    A pipe holds a byte for each file, and each process takes the next, so a slow one holds up no other.
+    """
+    queue, inlet = os.pipe()
+    cleanup.callback(os.close, queue)
+    with os.fdopen(inlet, "wb") as pipe:
+        pipe.write(bytes(range(len(paths))))
+    workers: list[subprocess.Popen[bytes]] = []
+    # Whatever a worker cannot do, for any reason, is done here.
+    with suppress(OSError):
+        if count := _worker_count(paths):
+            request = Path(cleanup.enter_context(tempfile.TemporaryDirectory()), "request")
+            request.write_bytes(msgspec.msgpack.encode([list(map(os.fsencode, paths)), all_actions]))
+            workers.extend(_worker(request, queue, cleanup) for _ in range(count))
+
+    def finish() -> dict[Path, Extract]:
+        found = dict(_decode(encoded_extracts(paths, tickets(queue), all_actions)))
+        for worker in workers:
+            if len(found) < len(paths) and worker.stdout:
+                with suppress(msgspec.DecodeError):
+                    found.update(_decode(worker.stdout.read()))
+        cleanup.close()
+        lost = (at for at in range(len(paths)) if at not in found)
+        found.update(_decode(encoded_extracts(paths, lost, all_actions)))
+        return {path: found[at] for at, path in enumerate(paths)}
+
+    return finish
+
+
+def _worker_count(paths: Sequence[Path]) -> int:
     # In a frozen or embedding program, the executable is that program.
     if not Path(sys.executable or "").name.lower().startswith("python"):
-        return [paths]
-    try:
-        ends = list(accumulate(path.stat().st_size for path in paths))
-    except OSError:
-        return [paths]
-    count = min(cores, len(paths), ends[-1] // (2 * START_UP_BYTES) + 1) if paths else 0
-    if count < 2:
-        return [paths]
-    share = (ends[-1] - START_UP_BYTES) / count
-    cuts = [0, *(bisect(ends, START_UP_BYTES + share * each) for each in range(1, count)), len(paths)]
-    return [paths[start:end] for start, end in pairwise(cuts)]
+        return 0
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores - 1, sum(path.stat().st_size for path in paths) // (2 * START_UP_BYTES))
 
 
-def _start_worker(
-    paths: Sequence[Path], all_actions: bool, stack: ExitStack
-) -> "subprocess.Popen[bytes] | None":
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
-    command = [sys.executable, "-P", "-S", "-m", Extract.__module__]
-    try:
-        # A pipe would hold this process up until the worker had started and read it.
-        with tempfile.TemporaryFile() as request:
-            request.write(msgspec.msgpack.encode([list(map(os.fsencode, paths)), all_actions]))
-            request.seek(0)
-            worker = subprocess.Popen(
-                command, stdin=request, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment
-            )
-    except OSError:
-        return None
-    stack.enter_context(worker)
-    stack.callback(worker.kill)
+def _worker(request: Path, queue: int, cleanup: ExitStack) -> "subprocess.Popen[bytes]":
+    worker = subprocess.Popen(
+        [sys.executable, "-P", "-S", "-m", Extract.__module__, request],
+        stdin=queue,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+    )
+    cleanup.enter_context(worker)
+    cleanup.callback(worker.kill)
     return worker
-
-
-def _reply(worker: "subprocess.Popen[bytes] | None") -> list[Extract]:
-    """What a worker made, or nothing if it failed in any way, in which case the caller does its share."""
-    try:
-        return _decode(worker.stdout.read() if worker and worker.stdout else b"")
-    except msgspec.DecodeError:
-        return []
