@@ -62,7 +62,7 @@ def test_a_damaged_archive_is_named_and_can_be_skipped(tmp_path, name):
 
 
 def test_an_archive_that_unpacks_to_too_much_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(archives, "MAX_UNPACKED_BYTES", 10**6)
+    monkeypatch.setattr("goalmouth.readers.tables.loading.MAX_UNPACKED_BYTES", 10**6)
     (tmp_path / "big.csv.gz").write_bytes(gzip.compress(b"0" * 3 * 10**6))
     for path in (tmp_path / "big.csv.gz", zipped(tmp_path / "big.zip", {"big.csv": "0" * 3 * 10**6})):
         with pytest.raises(ReadError, match="limit of 1 MB once unpacked"):

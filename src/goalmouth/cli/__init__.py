@@ -43,7 +43,7 @@ app = typer.Typer(
 
 for heading, commands in _COMMANDS.items():
     for command in commands:
-        app.command(cls=Command, rich_help_panel=heading)(command)
+        app.command(command.__name__, cls=Command, rich_help_panel=heading)(command)
 
 
 def _show_version(asked: bool) -> None:
@@ -62,12 +62,12 @@ def _main_options(
 
 
 def main() -> None:
-    # Most of a short run goes on importing, which makes many objects and no garbage.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
     # Imports make many objects and little garbage, so collecting during them, or at exit, is wasted time.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    # Typer builds every option of every command that it knows, which takes longer than scoring a match.
+    named = [each for each in app.registered_commands if each.name in sys.argv[1:2]]
+    app.registered_commands = named or app.registered_commands
     try:
         with checked_output():
             # The readers expand globs, and pass over the other files that one matches.

@@ -11,7 +11,6 @@ from pathlib import Path
 
 from goalmouth.data.notices import Notice
 from goalmouth.errors import GoalmouthError, ReadError
-from goalmouth.readers.tables.loading import MAX_BYTES, MAX_UNPACKED_BYTES
 
 SUFFIXES = (".gz", ".zip")
 MAX_MEMBERS = 20_000
@@ -33,6 +32,8 @@ class Archives:
 
     def unpack(self, archive: Path) -> Path:
         """The file in a gzip, or a folder with the files in a zip."""
+        from goalmouth.readers.tables.loading import MAX_BYTES, MAX_UNPACKED_BYTES
+
         try:
             limit = min(MAX_BYTES, max(MAX_UNPACKED_BYTES, MAX_RATIO * archive.stat().st_size))
             is_zip = archive.suffix.lower() == ".zip"

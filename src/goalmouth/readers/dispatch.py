@@ -20,7 +20,6 @@ from goalmouth.readers.kloppy import files as kloppy
 from goalmouth.readers.options import ReadOptions
 from goalmouth.readers.statsbomb import clone
 from goalmouth.readers.tables.frames import library_of
-from goalmouth.readers.tables.loading import LOADERS
 from goalmouth.readers.wyscout import files as wyscout
 
 OPEN_DATA = "statsbomb:"
@@ -121,9 +120,7 @@ def plan(sources: list[object], options: ReadOptions, opened: archives.Archives 
         else:
             entries = _inside(path)
             # Beside files that can be read, a zip is most often a backup of them.
-            backed_up = any(
-                each.suffix.lower() in LOADERS and not wyscout.is_other_part(each) for each in entries
-            )
+            backed_up = any(_may_be_table(each) and not wyscout.is_other_part(each) for each in entries)
             for entry in entries:
                 if entry.is_dir() or (backed_up and entry.suffix.lower() == ".zip"):
                     found.append(entry)
@@ -162,6 +159,12 @@ def plan(sources: list[object], options: ReadOptions, opened: archives.Archives 
 
 def _not_run() -> Dataset:
     raise AssertionError("an archive must be unpacked before it is read")
+
+
+def _may_be_table(path: Path) -> bool:
+    from goalmouth.readers.tables.loading import LOADERS
+
+    return path.suffix.lower() in LOADERS
 
 
 def _is_match_centre(source: object) -> bool:
@@ -254,7 +257,7 @@ def _file_jobs(
         jobs.append(Job("wyscout", partial(read_events, companions, options), [*events, *lists]))
     others = [path for path in _unused(others, jobs) if not (events and wyscout.is_other_part(path))]
     jobs += _feed_jobs(others, long_head, options)
-    rest, tables = _unused(paths, jobs), {path for path in others if path.suffix.lower() in LOADERS}
+    rest, tables = _unused(paths, jobs), set(filter(_may_be_table, others))
     tables.update(named)
     sheets = [path for path in rest if path in tables]
     return jobs, sheets, sorted(set(rest) - set(sheets))
