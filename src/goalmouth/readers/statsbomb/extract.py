@@ -91,27 +91,33 @@ def encoded_extracts(paths: Sequence[Path], chosen: Iterable[int], all_actions: 
 
     Each is encoded at once: small objects left among those of the next file would slow its decoding by half.
     """
-    encode = msgspec.msgpack.encode
-    return encode([(at, msgspec.Raw(encode(_extract_file(paths[at], all_actions)))) for at in chosen])
+    # One parser for all the files keeps its memory, which the system is slow to hand out again.
+    encode, parser = msgspec.msgpack.encode, simdjson.Parser()
+    return encode([(at, msgspec.Raw(encode(_extract_file(paths[at], all_actions, parser)))) for at in chosen])
 
 
-def _extract_file(path: Path, all_actions: bool) -> Extract:
+def _extract_file(path: Path, all_actions: bool, parser: simdjson.Parser) -> Extract:
     try:
-        return extract_bytes(
-            json_files.file_bytes(path, MAX_FILE_BYTES), path, match_id_of(path), all_actions
-        )
+        text = json_files.file_bytes(path, MAX_FILE_BYTES)
+        return extract_bytes(text, path, match_id_of(path), all_actions, parser)
     except ReadError as error:
         return Extract(problem=str(error))
 
 
-def extract_bytes(text: bytes, name: object, match_id: str = "", all_actions: bool = False) -> Extract:
+def extract_bytes(
+    text: bytes,
+    name: object,
+    match_id: str = "",
+    all_actions: bool = False,
+    parser: simdjson.Parser | None = None,
+) -> Extract:
     with json_files.checked(name, "a StatsBomb events file"):
-        if all_actions or not (events := _near_shots(text)):
+        if all_actions or not (events := _near_shots(text, parser or simdjson.Parser())):
             events = sorted(sorted(_decode(text), key=attrgetter("index")), key=attrgetter("period"))
         return _extract(events, name, match_id)
 
 
-def _near_shots(text: bytes) -> list[Event] | None:
+def _near_shots(text: bytes, parser: simdjson.Parser) -> list[Event] | None:
     """Only the events that shots and line-ups depend on; or None for a file that is damaged or out of order.
 
     simdjson indexes a file in a third of the time that decoding it takes, and gives any event's text.
@@ -119,7 +125,7 @@ def _near_shots(text: bytes) -> list[Event] | None:
     skipped: list[tuple[int, Any]] = []  # since the last shot
     texts: dict[int, bytes] = {}
     with suppress(ValueError, LookupError, TypeError, AttributeError, RuntimeError):
-        document: Any = simdjson.Parser().parse(text)
+        document: Any = parser.parse(text)
         # The first few actions show whether the file has passes, and those after a shot who tried to save it.
         wanted = _FEW
         for at, event in enumerate(document):
