@@ -1,9 +1,10 @@
-"""Set up .venv if need be, then run every check: ruff, mypy, import-linter and pytest.
+"""Set up .venv if need be, then run every check: Biome, TypeScript, ruff, mypy, import-linter and pytest.
 
 Any arguments go to pytest.
 """
 
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -20,11 +21,24 @@ STEPS = [
     ["lint-imports"],
     ["pytest", "--numprocesses=2", "--dist=loadfile", "-rs", *sys.argv[1:]],
 ]
+NPM_STEPS = [["install", "--no-package-lock", "--no-audit", "--no-fund"], ["run", "check"]]
+
+
+def run(program: str | Path, arguments: list[str]) -> None:
+    print(f"$ {Path(program).name}", *arguments, flush=True)
+    if status := subprocess.call([program, *arguments], cwd=ROOT):
+        sys.exit(status)
+
 
 if __name__ == "__main__":
+    if npm := shutil.which("npm"):
+        for arguments in NPM_STEPS:
+            run(npm, arguments)
+    elif os.environ.get("CI"):
+        sys.exit("The JavaScript cannot be checked: there is no npm on PATH.")
+    else:
+        print("Skipped the JavaScript's lint and types: there is no npm on PATH.", flush=True)
     if not PROGRAMS.exists():
         venv.create(PROGRAMS.parent, with_pip=True)
     for program, *arguments in STEPS:
-        print(f"$ {program}", *arguments, flush=True)
-        if status := subprocess.call([PROGRAMS / program, *arguments], cwd=ROOT):
-            sys.exit(status)
+        run(PROGRAMS / program, arguments)

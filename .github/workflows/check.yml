@@ -37,6 +37,9 @@ jobs:
       - name: Install OpenMP for LightGBM
         if: runner.os == 'macOS'
         run: brew install libomp
+      - name: Install ffmpeg, which makes the tagger's test video
+        if: runner.os == 'Linux'
+        run: sudo apt-get update -qq && sudo apt-get install -y -qq --no-install-recommends ffmpeg
       # Only the Linux runner has Chromium.
       - run: python check.py ${{ runner.os != 'Linux' && '--ignore=tests/browser' || '' }}
 

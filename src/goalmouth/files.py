@@ -2,8 +2,9 @@
 
 import os
 import secrets
+import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from goalmouth.errors import WriteError
@@ -54,8 +55,40 @@ def check_replaceable(path: StrPath, is_ours: Callable[[bytes], bool]) -> None:
 
 
 @contextmanager
-def replacing(path: StrPath) -> Iterator[Path]:
-    """Yield a draft path beside ``path``, which takes its place only if the block finishes."""
+def locked(path: Path) -> Iterator[None]:
+    """Hold a file for the block, or refuse if it is read-only or another program has it open."""
+    for marker in (path.with_name(f".~lock.{path.name}#"), path.with_name(f"~${path.name}")):
+        if marker.exists():
+            raise WriteError(
+                f"{path.name} is open in a spreadsheet. Close it there. If it is not, delete {marker.name}."
+            )
+    with ExitStack() as stack:
+        try:
+            # Windows refuses this while Excel has the file, and would not replace a file that we held open.
+            file = stack.enter_context(path.open("r+b"))
+            if sys.platform == "win32":
+                file.close()
+            else:
+                import fcntl
+
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except FileNotFoundError:
+            pass
+        except OSError as error:
+            raise WriteError(f"{path.name} is read-only, or another program has it open.") from error
+        yield
+
+
+@contextmanager
+def replacing(
+    path: StrPath, *, durable: bool = False, unless_changed_from: bytes | None = None
+) -> Iterator[Path]:
+    """Yield a draft path beside ``path``, which takes its place only if the block finishes.
+
+    Args:
+        durable: Wait until the disk has the new file, so that it outlasts a power cut.
+        unless_changed_from: Refuse if the file no longer holds this. One that does not exist is empty.
+    """
     target = Path(os.path.realpath(Path(path).expanduser()))
     draft = target.with_name(f".{secrets.token_hex(6)}.part")
     try:
@@ -65,11 +98,28 @@ def replacing(path: StrPath) -> Iterator[Path]:
             raise WriteError(f"{path}: is a source, and would be lost. Choose another name.")
         target.parent.mkdir(parents=True, exist_ok=True)
         yield draft
+        if durable:
+            _sync(draft, os.O_RDWR)
         if target.exists():
             draft.chmod(target.stat().st_mode)
+        if unless_changed_from is not None and unless_changed_from != (
+            target.read_bytes() if target.exists() else b""
+        ):
+            raise WriteError(f"{path}: was changed by another program just now, and is left alone.")
         draft.replace(target)
+        # Windows cannot open a folder.
+        if durable and sys.platform != "win32":
+            _sync(target.parent, os.O_RDONLY)
     except OSError as error:
         raise WriteError(f"{path}: cannot be written: {error.strerror or error}.") from error
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _sync(path: Path, mode: int) -> None:
+    descriptor = os.open(path, mode)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

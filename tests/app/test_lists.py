@@ -1,4 +1,7 @@
+from dataclasses import replace
+
 import polars as pl
+import pytest
 
 import goalmouth as gm
 from goalmouth.app import lists
@@ -9,9 +12,14 @@ def table(**columns):
     return gm.score(assemble(pl.DataFrame(columns).with_columns(provider=pl.lit("unknown"), x=95, y=34)))
 
 
+def page(data, category="matches", start=0):
+    shots = data.shots.with_columns(id=lists.shot_ids(data.shots))
+    return lists.group_page(lists.build(data)[category], shots, start)
+
+
 def test_first_half_stoppage_time_comes_before_the_second_half():
     data = table(match_id=["1"] * 4, period=[2, 1, 2, 1], minute=[46, 47, 93, 3])
-    match = lists.group_page(lists.build(data)["matches"], data.shots, 0)
+    match = page(data)
     assert [shot["clock"] for shot in match["listed"]] == ["3", "45+2", "46", "90+3"]
 
 
@@ -23,6 +31,31 @@ def test_search_is_blind_to_case_accents_and_word_order():
 def test_shots_with_no_match_player_or_outcome_can_all_be_reached_in_pages():
     data = table(minute=[1] * 700)
     tables = lists.build(data)
-    pages = [lists.group_page(tables["matches"], data.shots, start) for start in (0, 300, 600)]
-    assert [shot["row"] for page in pages for shot in page["listed"]] == list(range(700))
+    pages = [page(data, start=start) for start in (0, 300, 600)]
+    assert len({shot["id"] for each in pages for shot in each["listed"]}) == 700
     assert (pages[0]["title"], pages[0]["goals"], tables["players"].height) == ("All shots", None, 0)
+
+
+@pytest.mark.parametrize("ids", [True, False])
+def test_ids_outlast_the_sorting_and_cutting_of_a_file(league, ids):
+    shots = league.shots if ids else league.shots.with_columns(shot_id=None)
+    before = dict(zip(lists.shot_ids(shots), shots["xg"], strict=True))
+    rest = shots.sample(fraction=0.5, shuffle=True, seed=0)
+    assert [before[each] for each in lists.shot_ids(rest)] == rest["xg"].to_list()
+    for category in ("matches", "players"):
+        every, some = (lists.build(replace(league, shots=each))[category] for each in (shots, rest))
+        assert set(some.select("id", "title").rows()) <= set(every.select("id", "title").rows())
+
+
+@pytest.mark.parametrize(
+    "typed", ["England v Germany", "england vs germany", "final", "2-1", "2 - 1", "toone"]
+)
+def test_a_match_is_found_as_people_name_it(euro, typed):
+    found = lists.search(lists.build(gm.score(euro, model="provider"))["matches"], typed, 0)
+    assert found["found"] < 10
+    assert any(each["title"].startswith("England") and "Germany" in each["title"] for each in found["groups"])
+
+
+def test_a_match_in_one_players_file_is_not_whole(league):
+    assert page(league)["whole"]
+    assert not page(league.filter(player="Player A9"))["whole"]

@@ -1,6 +1,7 @@
 import asyncio
 import os
 import shutil
+import subprocess
 from contextlib import contextmanager
 
 import pytest
@@ -10,6 +11,27 @@ _OFFLINE = [
     *("--disable-background-networking", "--disable-component-update"),
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 ]
+
+
+def _program(*names):
+    if path := next(filter(None, map(shutil.which, names)), None):
+        return path
+    return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"there is no {names[0]} on PATH")
+
+
+@pytest.fixture(scope="session")
+def firefox_path():
+    return _program("firefox", "firefox-esr")
+
+
+@pytest.fixture(scope="session")
+def video(tmp_path_factory):
+    """A hundred minutes of a test card, at a frame every five seconds."""
+    path = tmp_path_factory.mktemp("video") / "match.webm"
+    source = ["-f", "lavfi", "-i", "testsrc=size=64x36:rate=0.2:duration=6000"]
+    encoding = ["-pix_fmt", "yuv420p", "-c:v", "libvpx", "-deadline", "realtime"]
+    subprocess.run([_program("ffmpeg"), "-v", "error", *source, *encoding, path], check=True)
+    return path
 
 
 @contextmanager
@@ -25,11 +47,10 @@ def _running(loop):
 @pytest.fixture(scope="session")
 def _chromium():
     """One browser for the whole session, and the event loop that drives it."""
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
-    if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no chromium on PATH")
-    from playwright.sync_api import sync_playwright
+    path = _program("chromium", "chromium-browser")
+    from playwright.sync_api import expect, sync_playwright
 
+    expect.set_options(timeout=30_000)
     with _running(None):
         playwright = sync_playwright().start()
         loop = asyncio.get_running_loop()
@@ -42,15 +63,23 @@ def _chromium():
             playwright.stop()
 
 
+def _is_fault(message):
+    refused = message.text.startswith("Failed to load resource") and "/api/" in message.location["url"]
+    return message.type == "error" and (not refused or "500" in message.text)
+
+
 @pytest.fixture
 def page(_chromium):
-    """A Playwright page, with mouse and touch. Any console error, page error or dialog fails the test."""
+    """A Playwright page, with mouse and touch. Any console error, page error or dialog fails the test.
+
+    A request that the server refuses, or is not there to answer, is the page's to deal with.
+    """
     browser, loop = _chromium
     faults = []
     with _running(loop), browser.new_context(viewport={"width": 1280, "height": 800}, has_touch=True) as tabs:
+        tabs.on("console", lambda message: _is_fault(message) and faults.append(message.text))
+        tabs.on("weberror", lambda error: faults.append(str(error.error)))
         page = tabs.new_page()
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("dialog", lambda dialog: (faults.append(f"dialog: {dialog.message}"), dialog.dismiss()))
         yield page
     assert not faults

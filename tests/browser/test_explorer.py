@@ -7,7 +7,7 @@ from goalmouth.data import schema
 from goalmouth.data.assembly import assemble
 
 SCRIPT, MATHS = "<script>alert(1)</script>", "$x_1$"
-FRAMED, BARE, PENALTY = (f"#matches/0/{row}" for row in range(3))
+FRAMED, BARE, PENALTY = (f"#match=simulated:1&shot=simulated:1:{name}" for name in "abc")
 PHONE = {"width": 360, "height": 740}
 
 
@@ -21,6 +21,12 @@ def address():
     shots = {
         "provider": "simulated",
         "match_id": "1",
+        "shot_id": list("abc"),
+        "technique": ["volley", None, None],
+        "assist_x": [80, None, None],
+        "assist_y": [50, None, None],
+        "assist_end_x": [85, None, None],
+        "assist_end_y": [45, None, None],
         "team": [MATHS, SCRIPT, SCRIPT],
         "player": [SCRIPT, MATHS, "Player " + "W" * 60],
         "minute": [10, 20, 30],
@@ -50,12 +56,10 @@ def centre(page, selector):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
-def await_xg(page, passes):
-    for _ in range(200):
-        if passes(shown(page)):
-            return
-        page.wait_for_timeout(50)
-    pytest.fail(f"the xG stayed at {shown(page)}")
+def await_xg(page, condition):
+    page.wait_for_function(
+        f"() => {{ const xg = Number(document.getElementById('xg').textContent); return {condition} }}"
+    )
 
 
 def test_dragging_the_keeper_out_of_the_goal_raises_the_xg(page, address):
@@ -67,7 +71,7 @@ def test_dragging_the_keeper_out_of_the_goal_raises_the_xg(page, address):
     page.mouse.down()
     page.mouse.move(x + 200, y + 30, steps=8)
     page.mouse.up()
-    await_xg(page, lambda xg: xg > before + 0.1)
+    await_xg(page, f"xg > {before + 0.1}")
     assert centre(page, "#players .keeper") == pytest.approx((x + 200, y + 30), abs=2)
     *parts, total = (
         float(text.replace("\N{MINUS SIGN}", "-"))
@@ -75,7 +79,7 @@ def test_dragging_the_keeper_out_of_the_goal_raises_the_xg(page, address):
     )
     assert sum(parts) == pytest.approx(total, abs=0.004)
     page.click("#reset")
-    await_xg(page, lambda xg: xg == before)
+    await_xg(page, f"xg == {before}")
 
 
 def test_a_finger_drags_the_keeper_on_a_phone_without_scrolling(page, address):
@@ -87,7 +91,7 @@ def test_a_finger_drags_the_keeper_on_a_phone_without_scrolling(page, address):
         finger = {"x": x + 10 + 35 * step, "y": y + 60 * (step == 1)}
         screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [finger]})
     screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    await_xg(page, lambda xg: xg > before + 0.1)
+    await_xg(page, f"xg > {before + 0.1}")
     assert centre(page, "#players .keeper") == pytest.approx((x + 105, y), abs=2)
 
 
@@ -97,19 +101,19 @@ def test_the_keyboard_moves_and_removes_players(page, address):
     before = opened(page, page.url)
     expect(page.locator("#title")).to_be_focused()
     page.focus("#zoom")
-    page.keyboard.press("Tab")
-    page.keyboard.press("Delete")
+    for key in ("Tab", "Enter", "Delete"):
+        page.keyboard.press(key)
     expect(page.locator("#players .defender")).to_have_count(0)
     expect(page.locator("#players .shooter")).to_be_focused()
     for _ in range(5):
         page.keyboard.press("Shift+ArrowDown")
-    await_xg(page, lambda xg: xg < before / 2)
+    await_xg(page, f"xg < {before / 2}")
 
 
 def test_a_header_is_a_worse_chance_than_a_kick_from_the_same_place(page, address):
     before = opened(page, address + FRAMED)
     page.click("#body-parts [value=head]")
-    await_xg(page, lambda xg: xg < before)
+    await_xg(page, f"xg < {before}")
 
 
 def test_the_attackers_left_is_on_the_left_with_the_goal_at_the_top(page, address):
@@ -123,7 +127,7 @@ def test_a_shot_without_a_frame_can_be_given_a_defence(page, address):
     before = opened(page, address + BARE)
     page.click("text=+ Defender")
     expect(page.locator("#players circle")).to_have_class(["defender selected", "shooter"])
-    await_xg(page, lambda xg: xg != before)
+    await_xg(page, f"xg != {before}")
 
 
 def test_a_penalty_says_why_it_cannot_be_changed(page, address):
@@ -139,6 +143,7 @@ def test_names_are_shown_as_typed(page, address):
             expect(page.locator(place)).to_contain_text(name)
     page.click("#tabs [value=players]")
     page.fill("#search", "<script>alert(1)</script> $x_1$ ")
+    expect(page.locator("#groups small")).to_have_count(2)
     page.locator("#groups b").get_by_text(SCRIPT, exact=True).click()
     expect(page.locator("#shots a")).to_have_count(1)
     page.click("#shots a")
@@ -164,6 +169,11 @@ def test_long_lists_come_a_page_at_a_time(page):
     ) as url:
         page.goto(url)
         expect(page.locator("#marks circle")).to_have_count(300)
+        page.locator("#shots a").last.click()
+        for button, title in (("#next", "Player 20"), ("#next", "Player 21"), ("#previous", "Player 20")):
+            page.click(button)
+            expect(page.locator("#title")).to_have_text(title)
+        page.click("#back")
         page.click("#more-shots")
         expect(page.locator("#marks circle")).to_have_count(350)
         page.click("#tabs [value=players]")
@@ -179,3 +189,99 @@ def test_the_arrows_step_through_the_shots_and_back_returns(page, address):
     expect(page.locator("#title")).to_have_text(MATHS)
     page.go_back()
     expect(page.locator("#title")).to_have_text(SCRIPT)
+
+
+def test_remove_and_search_are_a_few_keys_away(page, address):
+    opened(page, address + FRAMED)
+    page.focus("#players .shooter")
+    page.keyboard.press("Enter")
+    for _ in range(7):
+        page.keyboard.press("Tab")
+    expect(page.locator("#remove")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.locator("#players .defender")).to_have_count(0)
+    expect(page.locator("#shots a[tabindex='0']")).to_have_count(1)
+    page.keyboard.press("/")
+    expect(page.locator("#search")).to_be_focused()
+
+
+def test_a_failed_rescore_shows_no_xg_and_reset_needs_no_server(page, address):
+    before = opened(page, address + FRAMED)
+    page.click("#body-parts [value=head]")
+    await_xg(page, f"xg < {before}")
+    expect(page.locator("#subtitle")).not_to_contain_text("volley")
+    page.route("**/api/**", lambda route: route.abort())
+    page.click("#body-parts [value=other]")
+    expect(page.locator("#change")).to_have_text("not scored")
+    page.click("#reset")
+    assert (shown(page), page.locator("#parts tr").count()) == (before, 7)
+    expect(page.locator("#subtitle")).to_contain_text("volley")
+
+
+def test_a_late_reply_does_not_reach_the_next_shot(page, address):
+    after = opened(page, address + BARE)
+    page.click("#previous")
+    expect(page.locator("#title")).to_have_text(SCRIPT)
+    held = []
+    page.route(
+        "**/api/shot?*", lambda route: held.append(route) if route.request.post_data else route.fallback()
+    )
+    page.click("#body-parts [value=head]")
+    page.click("#next")
+    expect(page.locator("#title")).to_have_text(MATHS)
+    with page.expect_request_finished():
+        held[0].fallback()
+    expect(page.locator("#parts .figure").last).to_have_text(f"{after:.3f}")
+
+
+@pytest.mark.parametrize(
+    ("dead", "what"), [("#matches/0/7", "match"), ("#player=x", "player"), (FRAMED + "x", "shot")]
+)
+def test_a_dead_address_says_so_beside_a_working_page(page, address, dead, what):
+    page.goto(address + dead)
+    expect(page.locator("#gone")).to_contain_text(what)
+    page.locator("#shots a").first.click()
+    expect(page.locator("#title")).to_have_text(SCRIPT)
+    expect(page.locator("#gone")).to_be_hidden()
+
+
+def test_a_search_outlasts_a_change_of_tab_and_back_restores_its_list(page, address):
+    page.goto(address)
+    expect(page.locator("#groups a")).to_have_count(1)
+    page.fill("#search", "www")
+    page.click("#tabs [value=players]")
+    page.locator("#groups a", has_text="WWW").click()
+    expect(page.locator("#title")).to_contain_text("WWW")
+    page.fill("#search", "nobody")
+    expect(page.locator("#no-results")).to_be_visible()
+    page.go_back()
+    expect(page.locator("#search")).to_have_value("www")
+    expect(page.locator("#groups a")).to_have_count(1)
+
+
+def test_a_new_defender_is_always_in_the_cone(page, address):
+    page.goto(address)
+    outside = page.evaluate("""async () => {
+        const { freeSpot } = await import("/shared/placing.js");
+        let outside = 0;
+        for (let x = 60; x < 105; x += 4) for (let y = 2; y < 68; y += 4) {
+            const scene = { x, y, players: [] };
+            while (scene.players.length < 8) {
+                const spot = freeSpot(scene, "defender");
+                const crossing = y + (spot.y - y) * (105 - x) / (spot.x - x);
+                outside += !(spot.x > x && spot.x < 105 && Math.abs(crossing - 34) < 3.66);
+                scene.players.push(spot);
+            }
+        }
+        return outside;
+    }""")
+    assert outside == 0
+
+
+def test_on_a_phone_held_sideways_the_xg_stays_beside_the_pitch(page, address):
+    page.set_viewport_size({"width": 740, "height": 360})
+    opened(page, address + FRAMED)
+    expect(page.locator("#title")).not_to_be_focused()
+    page.evaluate("document.getElementById('pitch').scrollIntoView({ block: 'end' })")
+    for part in ("#xg", "#run", "#players .keeper"):
+        expect(page.locator(part)).to_be_in_viewport()

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import goalmouth as gm
 from goalmouth.data import schema
-from goalmouth.evaluation.counterfactual import Player, Scene, apply_scene, rescore, scene_of
+from goalmouth.evaluation.counterfactual import Player, Scene, apply_scene, edited, rescore, scene_of
 
 KEEPER = Player(104, 34, "keeper")
 BARE = dict.fromkeys(schema.SHOTS) | {"x": 95.0, "y": 30.0, "body_part": "left_foot"}
@@ -69,16 +69,17 @@ class FlagsOnly(gm.Model):
         pytest.param(1, {"x": 103.99}, 0.7, id="the drag has just begun"),
         pytest.param(1, {"y": 44}, 0.7, id="the keeper has left, and the goal stays open"),
         pytest.param(1, {"x": 94}, 0.3, id="the keeper has closed the goal, and the pressure stays"),
-        pytest.param(0, {"x": 90.4, "y": 35.3}, 0.6, id="the defender is half way through the fade"),
+        pytest.param(0, {"x": 91, "y": 35.3}, 0.7, id="the defender has backed off a step"),
+        pytest.param(0, {"x": 90, "y": 35.3}, 0.5, id="the defender has backed off two"),
         pytest.param(0, {"x": 80}, 0.5, id="the defender has gone, and the goal stays open"),
         pytest.param(0, {"x": 101, "y": 34}, 0.1, id="the defender has left the shooter to block the goal"),
         pytest.param(None, {"y": 28}, 0.1, id="the shooter has gone"),
     ],
 )
-def test_a_flag_fades_as_what_it_describes_moves(flagged, player, place, expected):
+def test_a_flag_is_dropped_once_what_it_describes_has_moved(flagged, player, place, expected):
     default = gm.load_model()
     model = FlagsOnly("flags-only", default.manifest, default.fitted)
-    assert rescore(flagged, scene(flagged, player, **place), model)["xg"] == pytest.approx(expected, abs=0.02)
+    assert rescore(flagged, scene(flagged, player, **place), model)["xg"] == pytest.approx(expected)
 
 
 def test_a_defender_who_steps_into_the_line_of_the_shot_lowers_it(flagged):
@@ -90,6 +91,16 @@ def test_any_scene_has_a_chance_that_its_parts_add_up_to(flagged, player, x, y):
     result = rescore(flagged, scene(flagged, player, x=x, y=y), gm.load_model())
     assert 0 < result["xg"] < 1
     assert sum(result["parts"].values()) == pytest.approx(result["xg"])
+
+
+@pytest.mark.parametrize("back", [0.5, 1, 2, 3])
+def test_the_xg_in_mid_drag_is_what_score_gives_for_one_shot(flagged, back):
+    dragged = scene(flagged, x=93 - back)
+    result = rescore(flagged, dragged, gm.load_model())
+    assert result["xg"] == pytest.approx(
+        gm.score(gm.Dataset(edited(flagged, dragged))).shots["xg"][0], abs=1e-6
+    )
+    assert ("open_goal" in result["dropped"]) == (back >= 2)
 
 
 def changed(shot, **changes):

@@ -1,1 +1,1 @@
-"""The explorer: a local page on which a shot can be rearranged and scored again."""
+"""The local pages: the explorer, where shots are rearranged, and the tagger, where they are logged."""

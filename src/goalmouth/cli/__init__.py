@@ -28,7 +28,7 @@ _COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
         verdicts.replay,
     ),
     "Scouting": (scouting.players, scouting.chances),
-    "Charts and pages": (charts.plot, theme.words, charts.report, pages.serve),
+    "Charts and pages": (charts.plot, theme.words, charts.report, pages.serve, pages.tag),
     "Training models": (modelling.train, modelling.adapt, modelling.compare, modelling.features),
     "Interpreting models": (modelling.explain, modelling.importance, modelling.rules, modelling.probe),
 }

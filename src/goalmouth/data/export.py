@@ -52,7 +52,9 @@ def write_csv(table: Frame, file: IO[bytes], separator: str = ",") -> None:
         # Written by Python, batch by batch: Polars' own errors do not tell a closed pipe from a full disk.
         for start in range(0, max(_height(table.lazy()), 1), _BATCH_ROWS):
             batch = rows.slice(start, _BATCH_ROWS).collect()
-            batch = batch.with_columns(_escaped(column) for column in batch if column.dtype == pl.String)
+            batch = batch.with_columns(
+                _escaped(each.alias("")).alias(each.name) for each in batch if each.dtype == pl.String
+            )
             batch.columns = _escaped(pl.Series(batch.columns, dtype=pl.String)).to_list()
             text = io.BytesIO()
             batch.write_csv(text, separator=separator, include_header=not start)
@@ -69,7 +71,13 @@ def write_csv(table: Frame, file: IO[bytes], separator: str = ",") -> None:
 
 def unescaped(cells: pl.Series) -> pl.Series:
     """Text from a CSV file, without the apostrophes that keep a spreadsheet from running it."""
-    return cells.str.replace(f"^'({_FORMULA})", "$1") if cells.str.starts_with("'").any() else cells
+    # Polars would take a name such as ^x$ for a pattern.
+    text = cells.alias("")
+    return (
+        text.str.replace(f"^'({_FORMULA})", "$1").alias(cells.name)
+        if text.str.starts_with("'").any()
+        else cells
+    )
 
 
 def as_json_text(column: str) -> pl.Expr:

@@ -1,13 +1,11 @@
 """The xG of a recorded shot after its players are moved or its body part is changed.
 
-A provider's flags, such as "open goal", describe the recorded scene. Keeping them would be wrong once players
-have moved, and dropping them at the first move would make the xG jump. So the shot is scored with and without
-them, and the two are interpolated by how far the scene has changed.
+A provider's flags, such as "open goal", describe the recorded scene. Each is kept through a small move, and
+becomes unknown once what it describes has changed. The xG is always the model's for one whole shot.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
 from typing import Any, Literal
 
 import numpy as np
@@ -24,11 +22,14 @@ Row = dict[str, Any]
 Role = Literal["keeper", "defender", "teammate"]
 
 PARTS = ("average", "position", "technique", "assist", "keeper", "defenders")
-# A flag has no weight once what it describes has moved this far.
-FADE_METRES = 3.0
+# A flag is out of date once what it describes has moved this far.
+STALE_METRES = 1.5
 _PRESSING_METRES = 5.0
 # The share of the goal that a keeper must newly cover for it to be open no longer.
-_KEEPER_COVER = 0.25
+_KEEPER_COVER = 0.125
+# A defender on the edge of the cone counts for this much.
+_HALF_A_BLOCKER = 0.5
+_FLAGS = (*GROUPS["keeper_flags"], *GROUPS["pressure"])
 _HEADED = ("head", "head_or_other")
 _OWN_ACTIONS = ("dribble", "aerial", "duel", "recovery", "interception", "touch")
 
@@ -70,25 +71,27 @@ def apply_scene(shot: Row, scene: Scene) -> Row:
     )
 
 
-def rescore(recorded: pl.DataFrame, scene: Scene, model: Model) -> Row:
-    """The ``xg`` and its ``parts`` for one recorded shot in another scene, and where its pass ends."""
+def edited(recorded: pl.DataFrame, scene: Scene) -> pl.DataFrame:
+    """One recorded shot in another scene, without the flags that are out of date there."""
     before = recorded.row(0, named=True)
     shot = apply_scene(before, scene)
-    alternatives: list[tuple[tuple[float, Row], ...]] = [
-        ((1 - weight, {}), (weight, dict.fromkeys(GROUPS[group])))
-        for group, weight in _mask_weights(pl.DataFrame([before, shot], schema=recorded.schema)).items()
-    ]
-    weights, versions = [], []
-    for (first, masked), (second, also_masked) in product(*alternatives):
-        if first * second:
-            weights.append(first * second)
-            versions.append(shot | masked | also_masked)
-    explained = explain(pl.DataFrame(versions, schema=recorded.schema), model=model)
-    xg, *parts = (np.array(weights) @ explained.select("xg", *PARTS).to_numpy()).tolist()
+    if any(before[flag] is not None for flag in _FLAGS):
+        for group in _stale_groups(pl.DataFrame([before, shot], schema=recorded.schema)):
+            shot |= dict.fromkeys(GROUPS[group])
+    return pl.DataFrame([shot], schema=recorded.schema)
+
+
+def rescore(recorded: pl.DataFrame, scene: Scene, model: Model) -> Row:
+    """The ``xg`` and its ``parts`` for one recorded shot in another scene, and what else that changes."""
+    frame = edited(recorded, scene)
+    shot, explained = frame.row(0, named=True), explain(frame, model=model).row(0, named=True)
     return {
-        "xg": xg,
-        "parts": dict(zip(PARTS, parts, strict=True)),
+        "xg": explained["xg"],
+        "parts": {part: explained[part] for part in PARTS},
         "key_pass": key_pass(shot),
+        "shot_type": shot["shot_type"],
+        "technique": shot["technique"],
+        "dropped": [flag for flag in _FLAGS if recorded[flag][0] and shot[flag] is None],
     }
 
 
@@ -98,27 +101,27 @@ def key_pass(shot: Row) -> list[float] | None:
     return None if None in ends else ends
 
 
-def _mask_weights(pair: pl.DataFrame) -> dict[str, float]:
-    """For each group of flags, from 0 to 1, the weight of masking it, by how far the two shots differ."""
+def _stale_groups(pair: pl.DataFrame) -> list[str]:
+    """The groups of flags that describe the first of two shots, and not the second."""
     arrays = ShotArrays(pair)
     players, keeper = arrays.players, arrays.point("keeper")
     away = np.where(players.defender, np.abs(players.point - arrays.ball[:, None]), np.inf)
     nearest = away.min(1, initial=_PRESSING_METRES)
     blockers = (smooth_step(-distance_outside_cone(arrays), 0.7) * players.defender).sum(1)
     placed = arrays.has("keeper_x")
-    keeper_moved = abs(keeper[1] - keeper[0]) if placed.all() else FADE_METRES * placed.any()
+    keeper_moved = abs(keeper[1] - keeper[0]) if placed.all() else STALE_METRES * placed.any()
     ball_moved = abs(arrays.ball[1] - arrays.ball[0])
     blockers_changed = abs(blockers[1] - blockers[0])
     if pair["open_goal"][0]:
         # An open goal stays open for as long as nobody covers more of it.
         cover = np.nan_to_num(1 - occlusion_features(arrays)["keeper_open_share"])
-        keeper_moved = FADE_METRES * max(cover[1] - cover[0], 0) / _KEEPER_COVER
+        keeper_moved = STALE_METRES * max(cover[1] - cover[0], 0) / _KEEPER_COVER
         blockers_changed = max(blockers[1] - blockers[0], 0)
     metres = {
-        "keeper_flags": ball_moved + keeper_moved + FADE_METRES * blockers_changed,
+        "keeper_flags": ball_moved + keeper_moved + STALE_METRES * blockers_changed / _HALF_A_BLOCKER,
         "pressure": abs(nearest[1] - nearest[0]),
     }
-    return {group: min(round(float(moved) / FADE_METRES, 4), 1.0) for group, moved in metres.items()}
+    return [group for group, moved in metres.items() if moved >= STALE_METRES]
 
 
 def _shooter_columns(shot: Row, scene: Scene) -> Row:

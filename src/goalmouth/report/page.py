@@ -51,6 +51,24 @@ def write_report(
         >>> gm.write_report(gm.demo(teams=2), "match.html", match=1)
     """
     check_extension(path)
+    page = render_report(
+        data, team=team, player=player, match=match, seed=seed, tie_break=tie_break, theme=theme
+    )
+    with replacing(path) as temporary:
+        temporary.write_text(page, encoding="utf-8")
+
+
+def render_report(
+    data: Source,
+    *,
+    team: Wanted = None,
+    player: Wanted = None,
+    match: Wanted = None,
+    seed: int = 0,
+    tie_break: TieBreak | None = None,
+    theme: ThemeLike = None,
+) -> str:
+    """The page that `write_report` writes."""
     if tie_break is not None:
         check_choice("tie_break", tie_break, TieBreak)
     theme = as_theme(theme)
@@ -70,7 +88,7 @@ def write_report(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    page = pages.get_template("report.html").render(
+    return pages.get_template("report.html").render(
         report=report,
         caveats=notes.caveats([*data.log, *found]),
         methods=notes.methods([*data.log, *found]),
@@ -81,8 +99,6 @@ def write_report(
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
-    with replacing(path) as temporary:
-        temporary.write_text(page, encoding="utf-8")
 
 
 def is_report(page: bytes) -> bool:

@@ -136,7 +136,8 @@ def _delimited(path: Path, wanted: Wanted) -> list[Table]:
             f"Put quotes round any cell that holds a {separator!r}."
         )
     columns = pl.DataFrame({each.name: unescaped(each) for each in frame.drop(spare)})
-    return [Table(origin, headers, columns, bare=not above)]
+    title = [row for row, _ in grids[separator][:above]]
+    return [Table(origin, headers, columns, bare=not above, separator=separator, title=title)]
 
 
 def _requoted(text: str, separator: str) -> bytes:

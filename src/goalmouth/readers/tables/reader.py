@@ -32,6 +32,8 @@ from goalmouth.readers.tables.providers import (
     statsbomb,
     statsbomb_events,
     stratabet,
+    tagged,
+    tagged_format,
     understat,
     whoscored,
     wyscout,
@@ -176,10 +178,13 @@ def _usual_headers() -> Wanted:
             (*saved.COLUMNS, *saving.ADDED_COLUMNS, *mplsoccer_frames.HEADERS, *statsbomb_events.RECORDS),
         )
     )
-    return Wanted(frozenset(known), frozenset(positions - {"position"}))
+    known |= set(map(header_key, tagged_format.COLUMNS))
+    return Wanted(frozenset(known), frozenset(positions - {"position"} | {header_key("out_cm")}))
 
 
 def _begin(table: Table, options: ReadOptions, reading: Reading, *, alone: bool) -> Parsed | Reading:
+    if tagged_format.is_tagged(table):
+        return tagged.read_tagged(tagged_format.Sheet.of(table), reading)
     if saved.is_ours(table):
         return saved.read_saved(table, reading)
     if mplsoccer_frames.holds_frames(table):

@@ -84,6 +84,9 @@ class Table:
     bare: bool = False
     # Its name, if it is one of a workbook's several sheets, and so may hold something other than shots.
     sheet: str = ""
+    # Of a text file, what parts its cells and the rows above its header, for writing it back as it was.
+    separator: str = ""
+    title: Sequence[Sequence[str]] = ()
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@ import json
 import httpx
 import pytest
 
+from goalmouth.app.lists import shot_ids
 from goalmouth.app.server import serving
 
 SCENE = {"x": 95, "y": 34}
@@ -10,16 +11,19 @@ KEEPER = {"x": 104, "y": 34, "role": "keeper"}
 
 
 def first(league, shot_type):
-    return f"/api/shots/{(league.shots['shot_type'] == shot_type).arg_true()[0]}"
+    return f"/api/shot?id={shot_ids(league.shots).filter(league.shots['shot_type'] == shot_type)[0]}"
 
 
 def test_the_matches_hold_every_shot_once(client, league):
-    matches = client.get("/api/matches").json()["groups"]
-    listed = [
-        shot for match in matches for shot in client.get(f"/api/matches/{match['id']}").json()["listed"]
-    ]
+    matches = client.get("/api/groups").json()["groups"]
+    pages = [client.get("/api/group", params={"id": match["id"]}).json() for match in matches]
     assert len(matches) == 4 * 3
-    assert sorted(shot["row"] for shot in listed) == list(range(len(league)))
+    assert sorted(shot["id"] for page in pages for shot in page["listed"]) == sorted(shot_ids(league.shots))
+
+
+@pytest.mark.parametrize("headers", [{"Origin": "http://127.0.0.1:1"}, {"Sec-Fetch-Site": "same-site"}])
+def test_another_page_is_not_answered(client, headers):
+    assert client.get("/api/summary", headers=headers).status_code == 403
 
 
 @pytest.mark.parametrize(("host", "status"), [("localhost:1234", 200), ("elsewhere.invalid", 400)])
@@ -28,7 +32,7 @@ def test_only_this_machines_names_are_answered(client, host, status):
 
 
 @pytest.mark.parametrize(
-    "path", ["/routes.py", "/%2e%2e/routes.py", "/docs", "/api/shots/-1", "/api/players/999"]
+    "path", ["/site.py", "/%2e%2e/site.py", "/docs", "/api/shot?id=0", "/api/group?id=0", "/tagger/main.js"]
 )
 def test_nothing_else_is_served(client, path):
     assert client.get(path).status_code == 404
@@ -72,5 +76,6 @@ def test_a_penalty_is_not_rescored(client, league):
 
 def test_the_sources_own_xg_is_shown_but_not_rescored(league):
     with serving(league, model="provider") as address, httpx.Client(base_url=address) as client:
-        assert client.get("/api/shots/0").json()["xg"] == league.shots["provider_xg"][0]
-        assert "name a --model" in client.post("/api/shots/0", json=SCENE).json()["detail"]
+        path = first(league, "open_play")
+        assert client.get(path).json()["xg"] == league.shots.filter(shot_type="open_play")["provider_xg"][0]
+        assert "name a --model" in client.post(path, json=SCENE).json()["detail"]
