@@ -69,7 +69,7 @@ def draw_a_video(path: Path) -> None:
             zorder=3,
         )
     ax.set(xlim=(44, 112), ylim=(15, 53.25), position=(0, 0, 1, 1))
-    ax.text(46, 49, "Simulated video", color="white", size=22)
+    ax.text(54, 49, "Simulated video", color="white", size=22)
     figure.savefig(still := path.with_suffix(".png"), dpi=100)
     command = ["ffmpeg", "-v", "error", "-loop", "1", "-framerate", "1/60", "-i", still, "-t", "5400"]
     subprocess.run([*command, "-pix_fmt", "yuv420p", "-c:v", "libvpx", path], check=True)

@@ -130,6 +130,21 @@ def test_what_another_program_takes_out_can_be_put_back(client, season, mishap):
     assert (players(season), client.get("entries").json()["lost"]) == (["Nine"], [])
 
 
+def test_a_typed_row_can_be_corrected_in_either_place(client, season):
+    with season.open("a") as file:
+        file.write("shot,m,,,,Blues,Typed,,,,,,goal,penalty\n")
+    client.get("entries")
+    rewrite(season, "Typed", "Retyped")
+    state = client.get("entries").json()
+    typed = state["entries"][-1]
+    save(client, {"id": typed["id"], "before": typed, "after": typed | {"outcome": "post"}})
+    assert (state["lost"], players(season), gm.read(season).shots["is_goal"].sum()) == (
+        [],
+        ["Nine", "Retyped"],
+        0,
+    )
+
+
 @contextmanager
 def open_in_libreoffice(path, _):
     (marker := path.with_name(f".~lock.{path.name}#")).touch()

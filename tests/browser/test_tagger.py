@@ -272,8 +272,9 @@ def test_a_reload_keeps_a_half_logged_shot_and_one_that_waits_for_a_locked_file(
     expect(tagger.locator("#status")).to_have_text("Not saved")
     tagger.reload()
     expect(tagger.locator("#trouble")).to_contain_text("open in a spreadsheet")
-    tagger.keyboard.type("s")
     lock.unlink()
+    expect(tagger.locator("#status")).to_have_text("Unfinished")
+    tagger.keyboard.type("s")
     assert sorted(saved(tagger, season)["player"]) == ["Fourteen", "Nine"]
 
 

@@ -65,13 +65,13 @@ def _matches(shots: pl.DataFrame, matches: pl.DataFrame) -> pl.DataFrame:
         .with_columns(
             id=_id("match_id"),
             whole=pl.col("whole").fill_null(True),
-            more=pl.concat_str("more", season, pl.lit("v vs"), separator=" ", ignore_nulls=True),
+            more=pl.concat_str("more", "stage", season, pl.lit("v vs"), separator=" ", ignore_nulls=True),
             title=pl.coalesce(sides, numbered, fallback),
             about=pl.concat_str(
                 pl.col("date")
                 .dt.strftime("%-d %b %Y")
                 .fill_null(pl.when(sides.is_not_null()).then(numbered)),
-                "stage",
+                pl.when(pl.col("stage").n_unique() > 1).then("stage"),
                 pl.when(season.n_unique() > 1).then(season),
                 separator=" · ",
                 ignore_nulls=True,

@@ -22,6 +22,7 @@ from goalmouth.files import StrPath, locked, release_source, replacing
 from goalmouth.readers.tables import loading
 from goalmouth.readers.tables.providers.tagged_format import (
     COLUMNS,
+    MADE_ID,
     VERSION_COLUMN,
     Sheet,
     entries_of,
@@ -49,6 +50,12 @@ class Snapshot:
     @property
     def version(self) -> str:
         return hashlib.sha256(self.content).hexdigest()[:16]
+
+    def stored_ids(self) -> set[str]:
+        """An id that was made for a typed row changes with the row, until a save puts it in the file."""
+        return {
+            key for key in self.entries["id"] if not key.startswith(MADE_ID) or key.encode() in self.content
+        }
 
     def records(self, ids: Iterable[str] | None = None) -> dict[str, Entry]:
         """Some entries or all, by id, with the cells of the user's own columns."""
@@ -99,7 +106,7 @@ class Logbook:
             while (content := self._content()) != self.last.content:
                 found = self._parsed(content)
                 if content == self._content():
-                    self.lost |= self.last.records(set(self.last.entries["id"]) - set(found.entries["id"]))
+                    self.lost |= self.last.records(self.last.stored_ids() - set(found.entries["id"]))
                     self._remember(found)
             return self.last
 

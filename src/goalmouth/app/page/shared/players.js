@@ -1,7 +1,7 @@
 // The players on the pitch: drawing them, and moving them by mouse, touch or keyboard.
 // Together they are one stop for the Tab key, so that the chosen one stays chosen on the way to Remove.
 
-import { byId, set, svg } from "./dom.js";
+import { byId, clamp, set, svg } from "./dom.js";
 import { clampToView, metresPerPixel, nearestTo, nudged, POSTS, pitch, placeAt, toSvg } from "./pitch.js";
 
 const NAMES = { shooter: "Shooter", keeper: "Keeper", defender: "Defender", teammate: "Team-mate" };
@@ -44,7 +44,7 @@ function select(/** @type {Player} */ selected) {
 }
 
 export function draw() {
-  const r = Math.max(0.4, 6.5 * metresPerPixel());
+  const r = clamp(0.6, 6.5 * metresPerPixel(), 9 * metresPerPixel());
   for (const [player, element] of circles) {
     const [cx, cy] = toSvg(player);
     const place = `${cy.toFixed(1)} m from the goal line, ${Math.abs(cx).toFixed(1)} m ${cx < 0 ? "left" : "right"}`;

@@ -48,7 +48,7 @@ const signature = (/** @type {Scene} */ { x, y, players }) => JSON.stringify(cel
 
 /** @type {SceneEditor} */
 const editor = {
-  reach: matchMedia("(pointer: coarse)").matches ? 15 : 9,
+  reach: matchMedia("(pointer: coarse)").matches ? 15 : 10,
   pressFocuses: false,
   moved: withMatch((match) => {
     const shot = openEvent();

@@ -2,6 +2,7 @@
 
 import { download } from "../shared/api.js";
 import { byId, counted, html } from "../shared/dom.js";
+import { events, isDraft } from "./session.js";
 import { file, settle, settleLost, store, sync, waiting } from "./store.js";
 
 let [outsideChangesSeen, drawn] = [0, ""];
@@ -37,7 +38,7 @@ const message = () => {
     const text = `Another program took ${counted(lost.length, "row")} out of ${file.name}, with ${shots}.`;
     return [text, { "Put them back": () => settleLost(true), "Leave them out": () => settleLost(false) }];
   }
-  if (trouble && count && [409, 422].includes(trouble.status)) {
+  if (trouble && count && [409, 422, 500].includes(trouble.status)) {
     const ways = { "Keep my change": () => settle(true), "Drop my change": () => settle(false) };
     return [`${trouble.message} Nothing has been overwritten.`, ways];
   }
@@ -46,15 +47,14 @@ const message = () => {
   return [`${file.name} was changed elsewhere. This page now shows those changes too.`, { OK: dismiss }];
 };
 
+function state() {
+  if (store.unsaved.size) return store.trouble ? "Not saved" : "Saving…";
+  if (store.trouble) return "Waiting";
+  return isDraft() ? "Unfinished" : "Saved";
+}
+
 function show() {
-  const state = store.unsaved.size
-    ? store.trouble
-      ? "Not saved"
-      : "Saving…"
-    : store.trouble
-      ? "Not in touch"
-      : "Saved";
-  Object.assign(byId("status"), { textContent: state, className: store.trouble ? "failing" : "" });
+  Object.assign(byId("status"), { textContent: state(), className: store.trouble ? "failing" : "" });
   const [text, ways] = message();
   if (text === drawn) return;
   drawn = text;
@@ -65,4 +65,4 @@ function show() {
   byId("ways").replaceChildren(...buttons);
 }
 
-store.addEventListener("change", show);
+events.addEventListener("change", show);

@@ -99,8 +99,9 @@ onChange((match) => {
     const marked = (/** @type {number} */ period) => kickOffs.find((each) => each.period === period);
     byId("kick-offs").replaceChildren(...[1, 2, 3, 4].map((period) => kickOffButtons(period, marked(period))));
     if (focused) byId(focused).focus();
-    byId("kick-off-hint").textContent = kickOffs.length ? "Kick-offs" : "Pause at each kick-off and mark it:";
     const used = [...new Set(kickOffs.map((each) => each.video))].join(" and ");
+    const hint = kickOffs.some((each) => each.video === name) ? "Kick-offs" : `Kick-offs, marked in ${used}`;
+    byId("kick-off-hint").textContent = used ? hint : "Pause at each kick-off and mark it:";
     byId("video-hint").textContent = used ? `Last time: ${used}` : "Optional. It stays on this computer.";
     const files = [...filesOf(match).keys()];
     byId("video-files").replaceChildren(...files.map((file) => new Option(file, file, false, file === name)));

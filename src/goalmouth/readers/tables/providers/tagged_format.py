@@ -23,6 +23,8 @@ from goalmouth.readers.tables.table import Origin, Table, key
 
 VERSION, VERSION_COLUMN = 1, "goalmouth_format"
 MAX_MARKED = 11
+# Starts the id of a row that has none of its own.
+MADE_ID = "r-"
 
 # Each situation's `shot_type` and `play_pattern`.
 SITUATIONS = {
@@ -251,7 +253,7 @@ def _with_distinct_ids(entries: pl.DataFrame, sheet: Sheet) -> pl.DataFrame:
     content = sheet.cells[entries["source_row"]].hash_rows().cast(pl.String)
     entries = entries.with_columns(content=content)
     entries = entries.filter(pl.col("id").is_null() | pl.col("content").is_first_distinct())
-    made = pl.format("r-{}-{}", "content", "source_row")
+    made = pl.format(MADE_ID + "{}-{}", "content", "source_row")
     keeps = pl.col("id").is_not_null() & pl.col("id").is_first_distinct()
     return entries.with_columns(id=pl.when(keeps).then("id").otherwise(made)).drop("content")
 
