@@ -248,7 +248,7 @@ def test_a_page_left_over_from_another_file_cannot_write_to_this_one(client, sea
 def test_nothing_is_written_until_there_is_a_change_not_even_a_report(tmp_path):
     with connected(tmp_path / "new.csv") as client:
         assert client.get("entries").json()["entries"] == []
-        assert "no shots" in client.get("report").text
+        assert all("no shots" in client.get(path).text for path in ("report", "report?match=m"))
     assert not list(tmp_path.iterdir())
 
 

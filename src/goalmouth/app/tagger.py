@@ -16,7 +16,7 @@ from goalmouth.app.logbook import Logbook, Snapshot
 from goalmouth.app.site import create_site
 from goalmouth.app.validation import ShotRequest
 from goalmouth.data import schema
-from goalmouth.errors import GoalmouthError
+from goalmouth.errors import DataError, GoalmouthError
 from goalmouth.models.model import Model
 from goalmouth.readers.tables.providers.tagged import pre_shot, read_tagged
 from goalmouth.readers.tables.summary import Reading, summarise
@@ -106,6 +106,8 @@ def create_app(logbook: Logbook, model: Model) -> FastAPI:
         try:
             sheet = logbook.read().sheet
             reading = read_tagged(sheet, Reading(sheet.origin))
+            if match is not None and match not in reading.data.shots["match_id"]:
+                raise DataError("This match has no shots yet.")
             data = score(reading.data.noting(summarise([reading], reading.data)), model=model)
             # Matplotlib's settings are global.
             with drawing:

@@ -24,6 +24,7 @@ _TEMPLATES: dict[Category, dict[str, str]] = {
         "repeated_row": "{count:repeated row}",
         "outcome_row": "{count:row that repeats a shot|rows that repeat a shot} to give its outcome",
         "repeated_header": "{count:repeated header row}",
+        "not_logged": "{count:match|matches} with no shots or score yet",
         "totals_row": "{count:row of totals|rows of totals}",
     },
     "unread": {

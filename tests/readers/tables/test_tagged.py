@@ -94,7 +94,8 @@ def test_a_match_not_yet_logged_is_no_draw_and_a_shotless_one_counts(season):
         season,
         {"n": MATCH | {"match_id": "n"}, "o": MATCH | {"match_id": "o", "home_score": 0, "away_score": 0}},
     )
-    assert dict(gm.matches(season).select("match_id", "home_score").rows()) == {"m": 3, "n": None, "o": 0}
+    assert dict(gm.matches(season).select("match_id", "home_score").rows()) == {"m": 3, "o": 0}
+    assert "1 match with no shots or score yet" in gm.read(season).notices[0]
 
 
 def test_a_club_that_logs_only_its_own_shots_gets_no_chances_of_winning(tmp_path):

@@ -125,13 +125,15 @@ def _matches(matches: pl.DataFrame, events: pl.DataFrame, reading: Reading) -> p
         home_goals=(goal & (pl.col("at_home") != own_goal)).sum(),
         away_goals=(goal & (pl.col("at_home") == own_goal)).sum(),
     )
-    begun = pl.col("own_goals").is_not_null() | pl.col("home_score").is_not_null()
-    matches = matches.join(totals, on="match_id", how="left", maintain_order="left").with_columns(
+    matches = matches.join(totals, on="match_id", how="left", maintain_order="left")
+    begun = matches["own_goals"].is_not_null() | matches["home_score"].is_not_null()
+    reading.note("not_logged", (~begun).sum())
+    matches = matches.filter(begun).with_columns(
         pl.col("date").str.to_date("%Y-%m-%d"),
         pl.col("own_goals").fill_null([]),
         provider=pl.lit("unknown"),
         home_known=True,
-        whole=begun & (pl.col("logged").fill_null("both") == "both"),
+        whole=pl.col("logged").fill_null("both") == "both",
     )
     differs = (pl.col(f"{end}_score") != pl.col(f"{end}_goals").fill_null(0) for end in ("home", "away"))
     wrong = matches.filter("whole", pl.any_horizontal(differs)).select(pl.format("{} v {}", "home", "away"))
