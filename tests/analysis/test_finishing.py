@@ -171,7 +171,7 @@ def test_long_shots_scored_and_sitters_missed_rank_first():
         ({"xg": [0.1, 10.0]}, {}, "Shot 2 of 2 has xG 10"),
         ({"xg": [float("nan"), None]}, {}, "Shot 1 of 2 has no xG, and 1 more"),
         ({"is_goal": [None, None]}, {}, "no outcomes"),
-        ({"is_goal": ["Goal", "Saved"]}, {}, "is_goal holds 'Goal'"),
+        ({"is_goal": ["Goal", "Perhaps"]}, {}, "Perhaps"),
         ({"player": [None, None]}, {}, "do not name their player"),
         ({}, {"by": "keeper"}, "do not name their keeper"),
         ({}, {"split": "boots"}, "Cannot group shots by 'boots'"),

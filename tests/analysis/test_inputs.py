@@ -84,3 +84,32 @@ def test_a_known_league_with_clubs_absent_and_a_single_tie_give_no_positions(uns
     assert gm.table(unscored)["position"].to_list() == [1, 2, 3]
     assert gm.table(replace(unscored, matches=named))["position"].count() == 0
     assert gm.table(unscored.filter(match=unscored.matches["match_id"][0]))["position"].count() == 0
+
+
+def test_a_frame_whose_pitch_is_found_says_that_its_flanks_may_be_mirrored(unscored, caplog):
+    shots = unscored.shots.select("is_goal", x=pl.col("x") / 105, y=pl.col("y") / 68, xg="provider_xg")
+    assert inputs.scored(shots).shots["flank_unknown"].all()
+    assert "cannot tell left from right" in caplog.text
+
+
+def test_a_frames_other_columns_do_no_harm_and_keep_their_labels():
+    shots = pl.DataFrame({"xg": [0.25, 0.5], "is_goal": [True, False], "result": ["W", "L"]})
+    shots = shots.with_columns(situation=pl.Series(["Drill", "Game"]), position=pl.lit("Libero"))
+    table = gm.finishing(shots, by="position", split="situation")
+    assert table.select("name", "situation", "goals").rows() == [
+        ("Libero", "Drill", 1),
+        ("Libero", "Game", 0),
+    ]
+
+
+def test_some_columns_of_a_datasets_shots_keep_their_provider(league):
+    frame = league.shots.select("provider", "player_id", "player", "xg", "is_goal")
+    assert_frame_equal(gm.finishing(frame)[*FIGURES, "provider"], gm.finishing(league)[*FIGURES, "provider"])
+
+
+def test_shots_that_were_edited_after_a_filter_have_no_league(league):
+    some = league.filter(team="Team A")
+    assert inputs.with_league(some).unfiltered is not None
+    assert (
+        inputs.with_league(replace(some, shots=some.shots.with_columns(pl.col("xg") / 2))).unfiltered is None
+    )

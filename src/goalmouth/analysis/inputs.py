@@ -9,7 +9,7 @@ import polars as pl
 
 from goalmouth.analysis.distribution import check_probabilities
 from goalmouth.analysis.notes import note
-from goalmouth.analysis.own_frames import XG_COLUMNS, frame_columns, from_frame
+from goalmouth.analysis.own_frames import frame_columns, from_frame
 from goalmouth.data.dataset import Dataset
 from goalmouth.data.notices import notice, sentences
 from goalmouth.errors import DataError
@@ -22,6 +22,7 @@ SHOT_FILTERS = ("body_part", "shot_type", "penalties", "situation", "game_state"
 TEAM_FILTERS = ("team", "opponent", "matches_of")
 # A model's arithmetic depends this little on which shots are scored together.
 _SAME_XG = 1e-5
+_XG_COLUMNS = ["xg", "post_shot_xg", "provider_xg"]
 
 _log = logging.getLogger("goalmouth")
 
@@ -153,9 +154,9 @@ def with_outcomes(shots: pl.DataFrame) -> pl.DataFrame:
 
 
 def _validated(data: Dataset) -> Dataset:
-    missing = (name for name in XG_COLUMNS if name not in data.shots.columns)
+    missing = (name for name in _XG_COLUMNS if name not in data.shots.columns)
     shots = data.shots.with_columns(pl.lit(None).alias(name) for name in missing)
-    shots = shots.with_columns(pl.col(XG_COLUMNS).cast(pl.Float64, strict=False).fill_nan(None))
+    shots = shots.with_columns(pl.col(_XG_COLUMNS).cast(pl.Float64, strict=False).fill_nan(None))
     check_probabilities(shots["xg"].to_numpy(), "xG")
     check_probabilities(shots["post_shot_xg"].fill_null(0).to_numpy(), "post-shot xG")
     return replace(data, shots=shots)

@@ -66,6 +66,8 @@ class ReadOptions:
     keep: tuple[str, ...] = ()
     # A frame that is scored row by row keeps its repeated rows.
     keep_repeats: bool = False
+    # The table's ``xg`` column is the user's own, so a row is a shot whether or not it can be placed.
+    own_xg: bool = False
 
     @classmethod
     def of(cls, given: ReadKeywords) -> "ReadOptions":

@@ -185,8 +185,8 @@ def _usual_headers() -> Wanted:
 def _begin(table: Table, options: ReadOptions, reading: Reading, *, alone: bool) -> Parsed | Reading:
     if tagged_format.is_tagged(table):
         return tagged.read_tagged(tagged_format.Sheet.of(table), reading)
-    if saved.is_ours(table):
-        return saved.read_saved(table, reading)
+    if saved.is_ours(table) or (options.own_xg and saved.is_part_of_ours(table)):
+        return saved.read_saved(table, reading, needs_places=not options.own_xg)
     if mplsoccer_frames.holds_frames(table):
         raise ReadError(
             f"{table.origin.name}: holds mplsoccer's freeze frames, not shots. Give the file of events too, "

@@ -58,6 +58,8 @@ def find_columns(
         for each in table.columns.columns
         if each not in chosen.values() and header_key(each) not in barred
     ]
+    if options.own_xg:
+        free.remove("xg")
     spellings = {name: keys for name, keys in usual.items() if name not in options.columns}
     found = headers.by_spelling(table, free, spellings, providers=bool(layout.signs))
     # A provider's other columns are about other things.
@@ -79,6 +81,8 @@ def find_columns(
             found[role] = header
     if not _has_position(found):
         found |= headers.position_pair(table, (each for each in free if each not in found.values()))
+    if options.own_xg and found.get("is_goal") == "is_goal":
+        found = _without_unrelated(found, labels)
     found = _without_spare_places(_without_other_results(found, labels, options))
     if not layout.signs and not chosen.keys() & {"x", "location"}:
         first = [table.columns[found[name]] for name in ("outcome", "is_goal") if name in found]
@@ -95,7 +99,7 @@ def find_columns(
         reading.note(
             "column", header=header, taken_as=roles or "nothing", why=roles and reasons.get(header, "values")
         )
-    if not any(name in found for name in _PLACES):
+    if not (options.own_xg or any(name in found for name in _PLACES)):
         raise ReadError(
             f"{table.origin.name}: its shots cannot be scored, as it has no position, distance or xG among "
             f"its columns ({names.listing(map(shown, table.headers))}). If it has positions under other "
@@ -205,6 +209,13 @@ def _without_other_results(found: Found, labels: dict[str, Counts], options: Rea
         return found
     counts = {name: labels.get(found[name]) for name in ("outcome", "is_goal") if name in found}
     foreign = [name for name, each in counts.items() if each and not _share(each, LABELS[name])]
+    return {name: header for name, header in found.items() if name not in foreign}
+
+
+def _without_unrelated(found: Found, labels: dict[str, Counts]) -> Found:
+    """Beside ``xg`` and ``is_goal``, a "result" or an "event" in unknown words is about something else."""
+    doubtful = (name for name in ("outcome", "event") if name in found)
+    foreign = [name for name in doubtful if _share(labels.get(found[name], {}), LABELS[name]) < 1]
     return {name: header for name, header in found.items() if name not in foreign}
 
 

@@ -33,7 +33,13 @@ def is_ours(table: Table) -> bool:
     return _SIGNS.issubset(table.headers)
 
 
-def read_saved(table: Table, reading: Reading) -> Reading:
+def is_part_of_ours(table: Table) -> bool:
+    """Whether a frame could be some of the columns of a `Dataset`'s shots."""
+    named = {"provider", "is_goal"} <= set(table.columns.columns)
+    return named and table.columns["provider"].cast(pl.String).is_in(list(schema.CREDITS)).all()
+
+
+def read_saved(table: Table, reading: Reading, *, needs_places: bool = True) -> Reading:
     own = pl.DataFrame(
         cells.typed(each) for each in table.columns if each.name not in COLUMNS and each.name.strip()
     )
@@ -45,7 +51,7 @@ def read_saved(table: Table, reading: Reading) -> Reading:
     headers = {name: name for name in table.headers if name in COLUMNS and name != "source_row"}
     columns, source_row = data_columns(table, headers, reading)
     rows = pl.DataFrame({name: _exactly(column, COLUMNS[name]) for name, column in columns.items()})
-    _check(rows, columns)
+    _check(rows, columns, needs_places)
     intact = table.metadata.get(saving.SHOTS_KEY) == str(rows.height)
     names = [name for name in saving.ATTACHED if intact and saving.attachment_key(name, 0) in table.metadata]
     attached = {name: _unpacked(table, name) for name in names}
@@ -62,7 +68,7 @@ def read_saved(table: Table, reading: Reading) -> Reading:
     )
     if known(rows, "xg") and not rows["xg"].has_nulls():
         in_play = rows.filter(
-            optional(rows, "period").ne_missing(schema.SHOOT_OUT_PERIOD) | pl.col("x").is_null()
+            optional(rows, "period").ne_missing(schema.SHOOT_OUT_PERIOD) | optional(rows, "x").is_null()
         )
         shots = data.shots.with_columns(schema.conform(in_play, schema.SCORES))
         model = rows["model"][0] if known(rows, "model") and rows["model"].n_unique() == 1 else None
@@ -137,14 +143,17 @@ def _from_json(column: Column, written: pl.Series, dtype: pl.List) -> pl.Series:
         raise ReadError(f"{column.origin.name}: a cell in column '{column.cells.name}' {problem}") from error
 
 
-def _check(rows: pl.DataFrame, columns: dict[str, Column]) -> None:
+def _check(rows: pl.DataFrame, columns: dict[str, Column], needs_places: bool) -> None:
+    x, y, distance, xg = (
+        optional(rows, name).is_not_null() for name in ("x", "y", "distance", "provider_xg")
+    )
+    needed = x | y | (~distance & ~xg & needs_places)
     for name, top in (("x", PITCH_LENGTH), ("y", PITCH_WIDTH)):
-        placed = rows["x"].is_not_null() | rows["y"].is_not_null()
-        needed = (
-            placed | rows.select(pl.coalesce(optional(rows, "distance"), "provider_xg").is_null()).to_series()
-        )
-        outside = ~rows[name].is_between(0, top).fill_null(False) & needed
-        columns[name].refuse(outside, f"is not on the pitch, which runs from 0 to {top:g} m in this table.")
+        if name in rows:
+            outside = rows.select(~pl.col(name).is_between(0, top).fill_null(False) & needed).to_series()
+            columns[name].refuse(
+                outside, f"is not on the pitch, which runs from 0 to {top:g} m in this table."
+            )
     for name in ("xg", "provider_xg", "post_shot_xg"):
         if known(rows, name):
             cells.probability(columns[name])

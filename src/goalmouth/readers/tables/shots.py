@@ -14,7 +14,7 @@ from goalmouth.readers.tables.cells import typed
 from goalmouth.readers.tables.coordinates import to_metres, with_distances, with_own_goals
 from goalmouth.readers.tables.fields import read_fields
 from goalmouth.readers.tables.layout import Layout, flagged, known, optional
-from goalmouth.readers.tables.pitch_finding import Choice, choose_system, likeliest
+from goalmouth.readers.tables.pitch_finding import CLEAR, Choice, choose_system, likeliest
 from goalmouth.readers.tables.recognition import Counts, find_columns
 from goalmouth.readers.tables.rows import data_columns, with_outcome_rows_joined
 from goalmouth.readers.tables.summary import Reading
@@ -41,13 +41,22 @@ class Parsed:
     def book(self) -> str:
         return self.reading.origin.name.removesuffix(f", sheet {self.sheet}")
 
+    @property
+    def as_stated(self) -> bool:
+        """Whether the user has written the table in our own columns, with an xG for what is a shot."""
+        return (
+            self.options.own_xg and not self.layout.signs and set(self.headers.values()) <= set(schema.SHOTS)
+        )
+
 
 def parse(
     table: Table, labels: dict[str, Counts], layout: Layout, options: ReadOptions, reading: Reading
 ) -> Parsed:
-    kept = pl.DataFrame([*saved.earlier_scores(table), *kept_columns(table, options.keep)])
+    own = {"xg": "xg"} if options.own_xg else {}
+    kept = pl.DataFrame([*(() if own else saved.earlier_scores(table)), *kept_columns(table, options.keep)])
     headers = find_columns(table, labels, layout, options, reading)
-    columns, source_row = data_columns(table, headers, reading, keep_repeats=options.keep_repeats)
+    columns, source_row = data_columns(table, headers | own, reading, keep_repeats=options.keep_repeats)
+    columns.pop("xg", None)
     every_row = dict(columns) if layout.enrich else {}
     rows = read_fields(columns, layout, options, reading)
     rows = rows.with_columns(source_row=source_row, provider=pl.lit(layout.provider))
@@ -59,7 +68,7 @@ def parse(
         # (0, 0) stands for a missing position.
         rows = rows.with_columns(pl.when((pl.col("x") != 0) | (pl.col("y") != 0)).then(pl.col("x", "y")))
         rows = with_outcome_rows_joined(rows, reading) if "event" in headers else rows
-    if _unplaced(rows, headers).all():
+    if _unplaced(rows, headers, options).all():
         why = (
             f" Column '{headers['event']}' marks no row as a shot."
             if other.all() and "event" in headers
@@ -70,7 +79,7 @@ def parse(
         unused = [
             header
             for header in table.headers
-            if header.strip() and header not in (*headers.values(), *kept.columns)
+            if header.strip() and header not in (*headers.values(), *kept.columns, *own)
         ]
         reading.note("unused_columns", len(unused), names=names.listing(map(shown, unused)))
     rows = _with_outcome(rows, headers, reading)
@@ -99,22 +108,26 @@ def finish(parsed: Parsed, expected: Choice | None) -> Reading:
     reading, layout, options, headers = parsed.reading, parsed.layout, parsed.options, parsed.headers
     rows, parsed.rows, system = parsed.rows, pl.DataFrame(), None
     if "x" in headers or "location" in headers:
-        choice = choose_system(rows, reading.origin.name, options.pitch, expected)
-        rows, system = _placed(rows, choice, parsed), choice.system
+        rows, system = _on_the_pitch(rows, parsed, expected)
     elif header := headers.get("distance") or headers.get("distance_yards"):
         rows = with_distances(rows, header, reading, yards=layout.yards)
         plausibility.check_places(rows, reading, str)
-    else:
+    elif not options.own_xg:
         reading.note("xg_only", rows.height)
     plain = layout.provider == "unknown"
     rows = identifiers.with_teams(identifiers.filled_down(rows, reading) if plain else rows, reading)
     rows = (
         identifiers.with_matches_apart(rows, reading) if plain else _without_repeats(rows, reading, options)
     )
-    rows = layout.finish(fixtures.with_wholeness(penalties.with_shoot_outs(rows, reading), layout.provider))
-    plausibility.check_counts(rows, headers, reading)
+    rows = fixtures.with_wholeness(penalties.with_shoot_outs(rows, reading), layout.provider)
+    if parsed.as_stated:
+        # One match may be that of a team that had no shot.
+        rows = rows.with_columns(pl.when(optional(rows, "match_id").n_unique() > 1).then("whole"))
+    rows = layout.finish(rows)
+    if not options.own_xg:
+        plausibility.check_counts(rows, headers, reading)
     own_goal = flagged(rows, "own_goal")
-    unplaced = _unplaced(rows, headers) & ~own_goal
+    unplaced = _unplaced(rows, headers, options) & ~own_goal
     reading.note("own_goal", own_goal.sum())
     reading.note("no_position", unplaced.sum())
     reading.note("unplaced_goals", (flagged(rows, "is_goal") & unplaced).sum())
@@ -135,6 +148,23 @@ def finish(parsed: Parsed, expected: Choice | None) -> Reading:
     return reading
 
 
+def _on_the_pitch(
+    rows: pl.DataFrame, parsed: Parsed, expected: Choice | None
+) -> tuple[pl.DataFrame, System | None]:
+    """The rows in metres, and the system that they were in. Shots with their own xG can do without."""
+    options = parsed.options
+    if options.own_xg:
+        expected = expected or Choice(System.named("metres"), "the shots fit them", margin=CLEAR)
+    try:
+        choice = choose_system(rows, parsed.reading.origin.name, options.pitch, expected)
+        return _placed(rows, choice, parsed), choice.system
+    except ReadError:
+        if not options.own_xg:
+            raise
+    parsed.reading.note("unplaced_frame")
+    return rows.drop(pl.selectors.matches("(^|_)[xyz]$|^freeze_frame$|^build_up$")), None
+
+
 def _placed(rows: pl.DataFrame, choice: Choice, parsed: Parsed) -> pl.DataFrame:
     system, headers, reading = choice.system, parsed.headers, parsed.reading
     reading.note("pitch", system=system.name, why=choice.why)
@@ -149,12 +179,14 @@ def _placed(rows: pl.DataFrame, choice: Choice, parsed: Parsed) -> pl.DataFrame:
     plausibility.check_places(placed, reading, partial(likeliest, rows))
     # A provider marks its own goals, unless the column for them was dropped.
     marked = known(rows, "own_goal") or (parsed.layout.signs and "own_goal" not in parsed.layout.headers)
-    placed = with_own_goals(placed, reading, marked=bool(marked))
+    placed = with_own_goals(placed, reading, marked=bool(marked) or parsed.as_stated)
     return penalties.with_penalties(placed, reading)
 
 
-def _unplaced(rows: pl.DataFrame, headers: dict[str, str]) -> pl.Series:
+def _unplaced(rows: pl.DataFrame, headers: dict[str, str], options: ReadOptions) -> pl.Series:
     """The rows that lack the best that the table has: a position, a distance or an xG."""
+    if options.own_xg:
+        return pl.repeat(False, rows.height, eager=True)
     if "x" in headers or "location" in headers:
         return rows["x"].is_null() | rows["y"].is_null()
     return rows["distance" if "distance" in rows else "provider_xg"].is_null()
