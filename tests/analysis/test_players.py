@@ -118,7 +118,7 @@ def test_figures_that_the_source_cannot_support_are_empty_and_say_why(no_line_up
     table = gm.players(replace(no_line_ups, shots=shots))
     empty = ["minutes", "key_passes", "xg_assisted", "xg_chain", "xg_buildup", "xg_per_90", "xg_percentile"]
     assert set(table.select(empty).count().row(0)) == {0}
-    for reason in ("lacks their passers", "matches with no actions", "whom the line-ups lack"):
+    for reason in ("lacks their passers", "matches with no actions", "no line-ups"):
         assert reason in caplog.text
 
 

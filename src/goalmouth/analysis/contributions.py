@@ -34,8 +34,7 @@ def contributions(data: Dataset, labels: Sequence[str] = (), *, chains: bool = T
     shots = data.with_labels("venue", "date", *labels).shots
     kept = list(dict.fromkeys([*OF_A_SIDE, *labels]))
     xg, goal = pl.col("xg"), pl.col("is_goal")
-    # Like the rest of Goalmouth, this takes a shot of unknown type for no penalty, unless none has a type.
-    in_play = pl.when(pl.col("shot_type").is_not_null().any()).then(~is_penalty())
+    in_play, typed = ~is_penalty(), shots["shot_type"].count() > 0
     npxg = xg * in_play
     parts = [
         data.appearances.drop("team")
@@ -75,10 +74,10 @@ def contributions(data: Dataset, labels: Sequence[str] = (), *, chains: bool = T
         how="diagonal_relaxed",
     )
     note(notice("no_shooter", shots["player_id"].null_count()))
-    note(notice("no_shot_types", not shots["shot_type"].count()))
+    note(notice("no_shot_types", not typed))
     rows = rows.with_columns(
         pl.col("listed").fill_null(False),
-        pl.when(shots["shot_type"].count() > 0).then(pl.col("npxg", "np_goals", "xg_chain", "xg_buildup")),
+        pl.when(typed).then(pl.col("npxg", "np_goals", "xg_chain", "xg_buildup")),
     )
     rows = _without_unknown_passes(rows, data.league)
     if not chains:

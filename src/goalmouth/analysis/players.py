@@ -227,11 +227,12 @@ def _with_percentiles(
 
 def _note_gaps(table: pl.DataFrame, timed: bool) -> None:
     untimed = table.filter(pl.col("minutes").is_null()).unique(PLAYER)["name"].sort()
-    note(
-        notice("players_untimed", len(untimed), names=names.listing(untimed))
-        if timed
-        else notice("split_untimed")
-    )
+    if not timed:
+        note(notice("split_untimed"))
+    elif not table["least_minutes"].sum():
+        note(notice("no_line_ups"))
+    else:
+        note(notice("players_untimed", len(untimed), names=names.listing(untimed)))
     note(notice("no_positions", table.filter(pl.col("position").is_null()).n_unique(PLAYER)))
 
 

@@ -89,12 +89,14 @@ _TEMPLATES: dict[Category, dict[str, str]] = {
         "their passers or some of their shots",
         "shared_passer": "key passes, assists and xG assisted are left out for players who share a name, as "
         "the source gives passers by name alone: {names}",
-        "no_chains": "xGChain and xGBuildup are left out for those who played in matches with no actions "
+        "no_chains": "there is no xGChain or xGBuildup for those who played in matches with no actions "
         "({count:shot}). They need event data, and in Python gm.read(..., actions=True)",
-        "cut_chains": "xGChain and xGBuildup are left out for those who played in {count:match|matches} "
+        "cut_chains": "there is no xGChain or xGBuildup for those who played in {count:match|matches} "
         "whose files keep only the events near shots, and so not whole possessions",
         "players_untimed": "minutes, rates and percentiles are left out for {count:player} whom the line-ups "
         "lack in some match ({names}). --minutes FILE gives them",
+        "no_line_ups": "minutes, rates and percentiles are left out, as the source has no line-ups. "
+        "--minutes FILE gives them",
         "split_untimed": "minutes, rates and percentiles are left out, as a player's time is not known for "
         "such parts of a match",
         "no_positions": "{count:player has|players have} no position, and so no percentiles",
