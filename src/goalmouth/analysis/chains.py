@@ -9,7 +9,9 @@ from goalmouth.data.notices import notice
 from goalmouth.data.schema import MATCH_KEY
 
 _ON_THE_BALL = [*schema.PASSES, "carry", "take_on", "shot"]
-_POSSESSION = [*MATCH_KEY, "period", "possession", "team_id"]
+_PLACE = pl.col(*MATCH_KEY, "period", "possession")
+# A possession's actions follow one another, and numbering them spares grouping millions of rows by text.
+_POSSESSION = pl.any_horizontal(_PLACE.ne_missing(_PLACE.shift())).cum_sum().alias("possession")
 # A shot comes of at most one possession in five in a whole match. In files that keep only the events near
 # shots, it is more than one in three.
 _MOST_WITH_A_SHOT = 1 / 3
@@ -17,9 +19,11 @@ _MOST_WITH_A_SHOT = 1 / 3
 
 def action_coverage(actions: pl.DataFrame) -> pl.DataFrame:
     """A row for each match with actions, and whether they were ``cut_down`` to those near its shots."""
-    in_play = actions.lazy().filter(pl.col("period") < schema.SHOOT_OUT_PERIOD)
-    possessions = in_play.group_by(*MATCH_KEY, "possession").agg(shot=(pl.col("type") == "shot").any())
-    return possessions.group_by(MATCH_KEY).agg(cut_down=pl.mean("shot") > _MOST_WITH_A_SHOT).collect()
+    numbered = actions.select(*MATCH_KEY, "period", _POSSESSION, shot=pl.col("type") == "shot")
+    telling = numbered.filter(pl.col("possession").diff().ne_missing(0) | pl.col("shot"))
+    share = pl.col("possession").filter("shot").n_unique() / pl.col("possession").n_unique()
+    in_play = telling.filter(pl.col("period") < schema.SHOOT_OUT_PERIOD)
+    return in_play.group_by(MATCH_KEY).agg(cut_down=share > _MOST_WITH_A_SHOT)
 
 
 def matches_with_chains(league: Dataset) -> pl.DataFrame:
@@ -42,22 +46,21 @@ def builders(shots: pl.DataFrame, actions: pl.DataFrame) -> pl.DataFrame:
     Those are the team-mates who passed, ran with the ball or shot earlier in its possession, other than the
     shooter and the player who made the key pass.
     """
-    touches = (
-        actions.lazy()
-        .select(*_POSSESSION, "event_id", "type", "player_id", "player")
-        .with_row_index("at")
-        .filter(pl.col("type").is_in(_ON_THE_BALL))
+    numbered = actions.select(*MATCH_KEY, _POSSESSION, "team_id", "event_id", "type", "player_id", "player")
+    with_shot = pl.col("possession").is_in(
+        numbered["possession"].filter(numbered["type"] == "shot").implode()
     )
+    touches = numbered.with_row_index("at").filter(with_shot, pl.col("type").is_in(_ON_THE_BALL)).lazy()
     ends = (
         shots.lazy()
         .with_row_index("shot")
         .select("shot", *MATCH_KEY, event_id="shot_id", shooter="player_id", passer="assist_player_id")
         .join(touches.filter(type="shot"), on=[*MATCH_KEY, "event_id"])
-        .select("shot", "shooter", "passer", *_POSSESSION, end="at")
+        .select("shot", "shooter", "passer", "possession", "team_id", end="at")
     )
     player = pl.col("player_id")
     return (
-        touches.join(ends, on=_POSSESSION)
+        touches.join(ends, on=["possession", "team_id"])
         .filter(pl.col("at") < pl.col("end"), player.is_not_null())
         .filter(player.ne_missing(pl.col("shooter")), player.ne_missing(pl.col("passer")))
         .select("shot", "player_id", "player")
