@@ -1,3 +1,6 @@
+import signal
+import subprocess
+import sys
 import threading
 import time
 from types import SimpleNamespace
@@ -71,6 +74,20 @@ def test_a_cached_season_does_not_wait_to_ask_again_for_a_missing_file(server, c
     server.faults["events/4.json"] = [refusal(Retry_After="5")]
     assert len(gm.read(SEASON)) == 6
     assert "Waiting" not in capsys.readouterr().err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+def test_ctrl_c_ends_a_long_wait(server):
+    server.faults["events/2.json"] = [refusal(Retry_After="1800")]
+    heed = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
+    command = [sys.executable, "-m", "goalmouth", "score", SEASON]
+    with subprocess.Popen(command, preexec_fn=heed, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            assert any("Waiting 30 minutes" in line for line in process.stderr)
+            process.send_signal(signal.SIGINT)
+            assert process.wait(30) == 130
+        finally:
+            process.kill()
 
 
 NOW = {"Date": "Thu, 01 Jan 1970 01:00:00 GMT"}

@@ -7,8 +7,9 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent import futures
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
@@ -109,7 +110,7 @@ class Mirror:
         get, saved = partial(self._get, client, stop=stop, patient=patient), {}
         with ThreadPoolExecutor(CONNECTIONS) as pool:
             tasks = {pool.submit(self._download, get, name, check, waits, stop): name for name in needed}
-            done = as_completed(tasks)
+            done = _as_completed(tasks)
             try:
                 for task in done if quiet else track(done, "Downloading", len(tasks), console=console):
                     if skip_broken and isinstance(task.exception(), BrokenReplyError):
@@ -196,6 +197,14 @@ class Mirror:
                         raise error from None
                     self.log += notice("not_cached", error=error)
             return _write(self._spare / name, body)
+
+
+def _as_completed(tasks: Iterable[Future[Path | None]]) -> Iterator[Future[Path | None]]:
+    """Once Polars is imported, Ctrl-C does not end a wait that has no timeout."""
+    pending = set(tasks)
+    while pending:
+        done, pending = futures.wait(pending, 0.2, futures.FIRST_COMPLETED)
+        yield from done
 
 
 def _fault(check: Check, body: bytes, name: str) -> str | None:
