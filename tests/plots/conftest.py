@@ -13,7 +13,7 @@ def _no_windows():
 
 @pytest.fixture(scope="session")
 def season():
-    return gm.score(gm.demo(teams=6))
+    return gm.score(gm.demo(teams=6, actions=True))
 
 
 @pytest.fixture

@@ -21,7 +21,8 @@ from goalmouth.plots.layout import narrow
 from goalmouth.plots.style import contrast
 
 OF_A_MATCH = ("match_card", "match_map", "timeline", "scorelines")
-OF_A_TEAM = ("zones", "zones_conceded", "form")
+OF_A_TEAM = ("zones", "zones_conceded", "form", "chances_by")
+OF_PLAYERS = {"percentiles": 1, "compare_players": 2}
 OF_A_MODEL = ("angle_sweep", "distance_sweep", "surface")
 EVERY = [name for name in gm.plot.__all__ if name != "save"]
 SPECIAL_NAMES = ["<script>alert(1)</script>", "$x_1$", "_Şükrü Ødegård", r"$\oops{$"]
@@ -31,6 +32,9 @@ def draw(name, data, **options):
     match = data.filter(match=data.matches["match_id"][0])
     if name in OF_A_MODEL:
         return getattr(gm.plot, name)(**options)
+    if name in OF_PLAYERS:
+        regulars = gm.players(data, position=["winger", "forward"]).drop_nulls("peers")
+        options["player"] = regulars["id"].head(OF_PLAYERS[name]).to_list()
     team = [match.matches["home_id"][0]] * (name in OF_A_TEAM)
     return getattr(gm.plot, name)(match if name in OF_A_MATCH else data, *team, **options)
 

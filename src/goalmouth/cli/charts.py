@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from goalmouth.cli.options import ChosenModel, Seed, SourceOptions, expand_options, output_option
 from goalmouth.cli.printing import notify, with_notes
+from goalmouth.cli.scouting import MinutesFile, PeerMinutes
 from goalmouth.cli.theme import ThemeOptions
 from goalmouth.cli.verdicts import TieBreak
 from goalmouth.errors import GoalmouthError
@@ -34,12 +35,17 @@ CHARTS: dict[str, tuple["Side", tuple[str, ...]]] = {
     "zones": ("for", ()),
     "zones-conceded": ("against", ()),
     "for-and-against": ("both", ("team",)),
-    "form": ("both", ("team", "window")),
+    "form": ("both", ("team", "player", "window")),
+    "key-passes": ("for", ("player",)),
+    "chances-by": ("both", ("by",)),
+    "percentiles": ("both", ("player", "minutes", "peer_minutes")),
+    "compare-players": ("both", ("player", "minutes", "peer_minutes")),
     "positions": ("both", ("seed", "tie_break")),
     "against-provider": ("for", ()),
     "distributions": ("for", ()),
     "calibration": ("for", ()),
 }
+_OF_ACTIONS = ("percentiles", "compare-players")
 MODEL_CHARTS = ("angle-sweep", "distance-sweep", "surface")
 _NAMES = ", ".join([*CHARTS, *MODEL_CHARTS])
 
@@ -54,6 +60,12 @@ def plot(
     window: Annotated[
         int, Option(min=1, metavar="N", help="For form: how many matches each average covers.")
     ] = 5,
+    by: Annotated[
+        str,
+        Option(metavar="COLUMN", help="For chances-by: situation, assist, flank, game_state or match_time."),
+    ] = "situation",
+    minutes: MinutesFile = None,
+    peer_minutes: PeerMinutes = None,
     seed: Seed = 0,
     tie_break: TieBreak = None,
     model: ChosenModel = "auto",
@@ -79,9 +91,14 @@ def plot(
         side, takes = CHARTS[name]
         given: dict[str, Any] = {"team": source.team, "player": source.player, "shot": shot}
         given |= {"window": window, "seed": seed, "tie_break": tie_break}
+        given |= {"by": by, "minutes": minutes, "peer_minutes": peer_minutes}
         options = {option: given[option] for option in takes}
         unfiltered: dict[str, Any] = {option: None for option in takes if hasattr(source, option)}
-        options["data"] = replace(source, **unfiltered).scored(model, side, post_shot=name == "goal-mouth")
+        source = replace(source, **unfiltered)
+        if name in _OF_ACTIONS:
+            options["data"] = source.in_league(model, side, actions=True)
+        else:
+            options["data"] = source.scored(model, side, post_shot=name == "goal-mouth")
         theme = look.with_team_colours(theme, options["data"])
     elif source.sources:
         raise GoalmouthError(f"{name} shows a model, so it takes no source. Choose the model with --model.")

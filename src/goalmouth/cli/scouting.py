@@ -9,6 +9,19 @@ from typer import Option
 from goalmouth.cli.options import ChosenModel, Columns, Output, Repeated, SourceOptions, expand_options
 from goalmouth.cli.printing import show, with_notes
 
+MinutesFile = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="A table of player and minutes, for a source with no line-ups."),
+]
+PeerMinutes = Annotated[
+    int | None,
+    Option(
+        min=0,
+        metavar="N",
+        help="The minutes that percentiles need. Default: 900, or less in a short season.",
+    ),
+]
+
 
 @expand_options
 def players(
@@ -20,19 +33,9 @@ def players(
     split: Annotated[
         Repeated, Option(metavar="COLUMN", help="Divide each row by a column, such as season or situation.")
     ] = None,
-    minutes: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="A table of player and minutes, for a source with no line-ups."),
-    ] = None,
+    minutes: MinutesFile = None,
     min_minutes: Annotated[int, Option(min=0, metavar="N", help="Hide rows with fewer minutes played.")] = 0,
-    peer_minutes: Annotated[
-        int | None,
-        Option(
-            min=0,
-            metavar="N",
-            help="The minutes that percentiles need. Default: 900, or less in a short season.",
-        ),
-    ] = None,
+    peer_minutes: PeerMinutes = None,
     sort: Annotated[
         str, Option(metavar="COLUMN", help="The figure to rank by, such as npxg_per_90.")
     ] = "npxg",

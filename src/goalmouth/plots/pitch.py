@@ -1,4 +1,7 @@
-"""Pitch markings in Goalmouth's metres."""
+"""mplsoccer's pitches, in Goalmouth's metres. It is slow to import, so only drawing one loads it."""
+
+from functools import lru_cache
+from typing import Any
 
 from matplotlib.axes import Axes
 
@@ -27,22 +30,32 @@ def whole_pitch(ax: Axes | None) -> Axes:
     return ax
 
 
-def _draw_pitch(ax: Axes | None, *, vertical: bool) -> Axes:
+def pitch(*, vertical: bool) -> Any:
+    """The pitch behind `attacking_end` or `whole_pitch`. Its methods take ``(x, y)`` either way."""
+    style = current_style()
+    return _pitch(vertical, style.background, style.grey)
+
+
+@lru_cache(8)
+def _pitch(vertical: bool, background: str, lines: str) -> Any:
     from mplsoccer import Pitch, VerticalPitch
 
-    style = current_style()
-    ax = styled_axes(ax, height=280, grid="")
-    (VerticalPitch if vertical else Pitch)(
+    return (VerticalPitch if vertical else Pitch)(
         pitch_type="custom",
         pitch_length=PITCH_LENGTH,
         pitch_width=PITCH_WIDTH,
-        pitch_color=style.background,
-        line_color=style.grey,
+        pitch_color=background,
+        line_color=lines,
         linewidth=0.9,
         line_zorder=1.5,
         goal_type="box",
         spot_scale=0.001,
-    ).draw(ax=ax)
+    )
+
+
+def _draw_pitch(ax: Axes | None, *, vertical: bool) -> Axes:
+    ax = styled_axes(ax, height=280, grid="")
+    pitch(vertical=vertical).draw(ax=ax)
     ax.set_axis_off()
     ax.set_aspect("equal")
     return ax

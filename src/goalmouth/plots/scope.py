@@ -1,7 +1,10 @@
 """Which shots a chart or report shows, worded from the dataset's own record of its filters and gaps."""
 
+import polars as pl
+
 from goalmouth.analysis.inputs import filtered_by
 from goalmouth.data.dataset import Dataset
+from goalmouth.data.names import find
 from goalmouth.data.notices import Notice, set_aside
 from goalmouth.data.schema import MATCH_KEY
 from goalmouth.plots import wording, words
@@ -33,6 +36,18 @@ def chosen(data: Dataset, option: str) -> str | None:
     """The names that the last filter of this kind kept."""
     found = [_names(each) for each in data.filters if each.details["option"] == option]
     return found[-1] if found else None
+
+
+def find_player(data: Dataset, wanted: str | int) -> pl.DataFrame:
+    """The ``provider``, ``id`` and ``name`` of anyone in a line-up, or with a part in a shot or an action."""
+    mentions = [(data.shots, role) for role in ("player", "keeper", "assist_player")]
+    mentions += [(data.appearances, "player"), (data.actions, "player")]
+    known = pl.concat(
+        frame.select("provider", id=f"{role}_id", name=role).unique(maintain_order=True)
+        for frame, role in mentions
+    ).unique(["provider", "id"], keep="first", maintain_order=True)
+    legal = data.appearances.select("provider", "full_name", id="player_id").unique(["provider", "id"])
+    return find("player", wanted, known.join(legal, on=["provider", "id"], how="left", maintain_order="left"))
 
 
 def subject(data: Dataset) -> str:

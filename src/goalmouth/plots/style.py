@@ -78,6 +78,10 @@ class Style:
         """The colour this far from the background to the text."""
         return _mix(self.background, self.text, share)
 
+    def blend(self, colour: str, share: float) -> str:
+        """The colour this far from the background to another."""
+        return _mix(self.background, colour, share)
+
     def shades(self, colour: str) -> Colormap:
         """From the background, through the colour, towards the text."""
         steps = [self.background, _mix(self.background, colour, 0.45), colour, _mix(colour, self.text, 0.6)]

@@ -1,17 +1,13 @@
-"""Charts of teams: xG by zone, xG for and against, form, and simulated final positions."""
-
-import math
+"""Charts of teams: xG by zone, xG for and against, and simulated final positions."""
 
 import numpy as np
 import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.collections import PatchCollection
-from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 
 from goalmouth.analysis import inputs, league, locations
 from goalmouth.analysis.competitions import TieBreak
-from goalmouth.analysis.form import form as rolling_form
 from goalmouth.analysis.levels import SEASON
 from goalmouth.analysis.notes import collecting, note
 from goalmouth.analysis.replay import replay
@@ -148,59 +144,6 @@ def for_and_against(
         ax, named, np.r_[teams.select("x", "y").to_numpy().repeat(20, axis=0), dashes.reshape(-1, 2)]
     )
     return ax
-
-
-@chart
-def form(
-    data: Source, team: Wanted = None, *, window: int = 5, theme: ThemeLike = None, ax: Axes | None = None
-) -> Axes:
-    """One team's xG for and against, averaged over its last ``window`` matches.
-
-    Args:
-        data: Anything that `goalmouth.read` takes. Shots with no ``xg`` get the one that ``auto`` picks.
-        team: The team, by id or name.
-        window: How many matches each average covers.
-        theme: A `Theme`, or the path of a theme file.
-        ax: The axes to draw on. Without them, a new figure is made.
-    """
-    style = current_style()
-    data = inputs.with_league(data).filter(team=team, side="both")
-    rows = rolling_form(data, window=window)
-    if rows["team_id"].n_unique() > 1:
-        raise DataError("Form is for one team. Choose it with --team.")
-    if rows.height < 3:
-        raise DataError(f"Form needs three or more matches, not {rows.height}.")
-    ax = styled_axes(ax)
-    played = np.arange(rows.height)
-    made, allowed = (rows[f"rolling_xg_{side}"].cast(pl.Float64).to_numpy() for side in ("for", "against"))
-    # The averages start again with each season, so the lines do too.
-    seasons = rows.with_row_index().partition_by("competition", "season")
-    legend: list[Line2D] = []
-    colours = style.sides(rows["team"][0], None)
-    for side, own, other, colour, dashes in (
-        ("for", made, allowed, colours[0], "-"),
-        ("against", allowed, made, colours[1], "--"),
-    ):
-        for at in (season["index"].to_numpy() for season in seasons):
-            ax.plot(at, own[at], dashes, color=colour, linewidth=2.2)
-            ax.fill_between(at, own[at], other[at], own[at] > other[at], True, color=colour, alpha=0.12, lw=0)
-        ax.plot(
-            played, rows[f"xg_{side}"].to_numpy(), "o", ms=4.5, color=colour, alpha=0.5, mew=0, clip_on=False
-        )
-        if not np.isnan(own).all():
-            legend.append(Line2D([], [], ls=dashes, color=colour, linewidth=2.2, label=say(f"form.{side}")))
-    ticks = played[:: math.ceil(rows.height / (5 if is_narrow() else 6))]
-    ax.set_xticks(ticks, [words.date(day, "format.date_tick") for day in rows["date"].gather(ticks)])
-    ax.set_ylim(bottom=0)
-    subtitle = wording.sentences(say("form.subtitle", window=window))
-    legend.append(legend_marker(say("form.match"), style.grey, size=4))
-    return caption(
-        ax,
-        say("form.title", name=wording.team_name(rows["team"][0])),
-        subtitle,
-        scope.source_line(data),
-        legend,
-    )
 
 
 @chart
