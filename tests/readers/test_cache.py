@@ -17,8 +17,8 @@ def entries(tmp_path, monkeypatch):
 @pytest.fixture
 def parses(clone, entries, monkeypatch):
     """Reads the clone, and tells whether any file was parsed."""
-    calls, extract_all = [], reader.extract_all
-    monkeypatch.setattr(reader, "extract_all", lambda *given: calls.append(1) or extract_all(*given))
+    calls, extracting = [], reader.extracting
+    monkeypatch.setattr(reader, "extracting", lambda *given: calls.append(1) or extracting(*given))
 
     def parses(**options):
         calls.clear()
