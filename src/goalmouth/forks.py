@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from contextlib import suppress
 
 _threads_started = _threads_lost = False
@@ -21,14 +22,27 @@ def refuse_if_forked() -> None:
 
 
 def _before_fork() -> None:
-    """The program may have used Polars by itself, which on Linux shows in the names of its threads."""
     global _threads_started
-    if "polars" in sys.modules and not _threads_started:
-        from pathlib import Path
+    _threads_started = _threads_started or ("polars" in sys.modules and _has_polars_threads())
 
-        for name in Path("/proc/self/task").glob("*/comm"):
+
+def _has_polars_threads() -> bool:
+    """The program may have used Polars by itself, which on Linux shows in the names of its threads."""
+    import re
+    from pathlib import Path
+
+    # A new thread has its name only once it has run, so look again, for 0.1 s at most, while any is awake.
+    for _ in range(50):
+        states = b""
+        for thread in Path("/proc/self/task").glob("*/stat"):
             with suppress(OSError):
-                _threads_started |= name.read_bytes().removeprefix(b"polars-").strip().isdigit()
+                states += thread.read_bytes()
+        if re.search(rb"\(polars-\d", states):
+            return True
+        if len(re.findall(rb"\) [RD] ", states)) <= 1:
+            break
+        time.sleep(0.002)
+    return False
 
 
 def _after_fork() -> None:
