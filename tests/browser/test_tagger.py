@@ -69,6 +69,11 @@ def saved(page, path):
     return gm.score(path).shots
 
 
+def come_back(page):
+    """The page looks at the file as soon as the user returns to it, and otherwise every two seconds."""
+    page.evaluate("dispatchEvent(new Event('focus'))")
+
+
 def seek(page, seconds):
     page.wait_for_function("() => video.readyState > 0")
     page.evaluate(
@@ -239,6 +244,23 @@ def test_left_stays_left_however_the_pitch_is_turned(tagger, season, turns, acro
     assert (shot["team"], shot["x"], shot["y"] > 37) == ("Reds", pytest.approx(95, abs=0.5), True)
 
 
+def test_keys_play_and_step_the_video_and_a_shot_holds_it_until_it_is_logged(tagger, video):
+    tagger.set_input_files("#video-input", video)
+    seek(tagger, 60)
+    press(tagger, "ArrowRight Shift+ArrowLeft . . ,")
+    assert tagger.evaluate("video.currentTime") == pytest.approx(64.04)
+    press(tagger, "Space")
+    log(tagger, "9h")
+    assert tagger.evaluate("video.paused")
+    press(tagger, "Control+z")
+    expect(tagger.locator("body")).to_have_attribute("data-step", "body_part")
+    press(tagger, "r g")
+    assert not tagger.evaluate("video.paused")
+    for key, count in (("Control+z", 0), ("Control+y", 1)):
+        press(tagger, key)
+        expect(tagger.locator("#shots a")).to_have_count(count)
+
+
 def test_squads_are_remembered_and_corrections_reach_the_shots(tagger, season):
     log(tagger, "9rg")
     tagger.click("#edit-match")
@@ -273,6 +295,7 @@ def test_a_reload_keeps_a_half_logged_shot_and_one_that_waits_for_a_locked_file(
     tagger.reload()
     expect(tagger.locator("#trouble")).to_contain_text("open in a spreadsheet")
     lock.unlink()
+    come_back(tagger)
     expect(tagger.locator("#status")).to_have_text("Unfinished")
     tagger.keyboard.type("s")
     assert sorted(saved(tagger, season)["player"]) == ["Fourteen", "Nine"]
@@ -292,6 +315,7 @@ def test_a_full_disk_offers_a_copy_and_saves_once_there_is_room(
             tagger.click("text=Download a copy")
         download.value.save_as(copy := tmp_path_factory.mktemp("elsewhere") / "copy.csv")
         assert (len(gm.read(copy)), len(gm.read(season))) == (1, 0)
+    come_back(tagger)
     assert saved(tagger, season).height == 1
 
 
@@ -312,6 +336,7 @@ def test_the_user_settles_a_cell_that_was_edited_elsewhere_too(tagger, season, c
     tagger.keyboard.type("es")
     season.write_bytes(season.read_bytes().replace(b",goal,", b",post,"))
     lock.unlink()
+    come_back(tagger)
     expect(tagger.locator("#trouble")).to_contain_text("post in the file, and saved here")
     tagger.click(f"text={choice}")
     assert saved(tagger, season)["outcome"][0] == outcome
@@ -322,6 +347,7 @@ def test_a_shot_that_an_old_copy_wiped_out_is_put_back(tagger, season):
     log(tagger, "9rg")
     saved(tagger, season)
     season.write_bytes(old)
+    come_back(tagger)
     expect(tagger.locator("#trouble")).to_contain_text("with 1 shot")
     tagger.click("text=Put them back")
     expect(tagger.locator("#shots a")).to_have_count(1)

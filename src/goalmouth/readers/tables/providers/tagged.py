@@ -1,5 +1,7 @@
 """The file that ``goalmouth tag`` keeps, as a `Dataset`. `tagged_format` has its columns."""
 
+from functools import cache
+
 import polars as pl
 
 from goalmouth.data import names, schema
@@ -57,6 +59,12 @@ def pre_shot(shots: pl.DataFrame) -> pl.DataFrame:
 
     The marked players are a partial frame. A keeper or defence that was not marked is unknown.
     """
+    return shots.select(_pre_shot_columns())
+
+
+@cache
+def _pre_shot_columns() -> list[pl.Expr]:
+    """Built once, as the tagger scores every step of a drag."""
     situation, assist = pl.col("situation"), pl.col("assist")
     penalty, marked = situation.eq_missing("penalty"), pl.coalesce("defenders", "teammates").is_not_null()
     x, y = _FROM_GOAL.in_metres(pl.col("out_cm"), pl.col("left_cm"))
@@ -68,22 +76,25 @@ def pre_shot(shots: pl.DataFrame) -> pl.DataFrame:
         for name in ("defenders", "teammates")
     )
     shot_types, patterns = ({name: facts[at] for name, facts in SITUATIONS.items()} for at in (0, 1))
-    return shots.select(
-        "body_part",
-        "gender",
-        provider=pl.lit("unknown"),
-        x=pl.when(penalty).then(PENALTY_SPOT_X).otherwise(x.clip(0, PITCH_LENGTH)),
-        y=pl.when(penalty).then(CENTRE_Y).otherwise(y.clip(0, PITCH_WIDTH)),
-        shot_type=situation.replace_strict(shot_types, default="open_play"),
-        play_pattern=situation.replace_strict(patterns, default=None),
-        keeper_x=keeper_x,
-        keeper_y=keeper_y,
-        freeze_frame=pl.when(marked).then(pl.concat_list(*others, keeper).list.drop_nulls()),
-        partial_frame=pl.when(marked).then(True),
-        assisted=pl.coalesce(assist.is_in(PASSES), pl.when(pl.col("assist_player").is_not_null()).then(True)),
-        assist_type=pl.when(assist.is_in(PASSES)).then(assist),
-        rebound=assist == "rebound",
-    )
+    columns = {
+        "body_part": pl.col("body_part"),
+        "gender": pl.col("gender"),
+        "provider": pl.lit("unknown"),
+        "x": pl.when(penalty).then(PENALTY_SPOT_X).otherwise(x.clip(0, PITCH_LENGTH)),
+        "y": pl.when(penalty).then(CENTRE_Y).otherwise(y.clip(0, PITCH_WIDTH)),
+        "shot_type": situation.replace_strict(shot_types, default="open_play"),
+        "play_pattern": situation.replace_strict(patterns, default=None),
+        "keeper_x": keeper_x,
+        "keeper_y": keeper_y,
+        "freeze_frame": pl.when(marked).then(pl.concat_list(*others, keeper).list.drop_nulls()),
+        "partial_frame": pl.when(marked).then(True),
+        "assisted": pl.coalesce(
+            assist.is_in(PASSES), pl.when(pl.col("assist_player").is_not_null()).then(True)
+        ),
+        "assist_type": pl.when(assist.is_in(PASSES)).then(assist),
+        "rebound": assist == "rebound",
+    }
+    return [column.cast(schema.SHOTS[name]).alias(name) for name, column in columns.items()]
 
 
 def _player(x: pl.Expr, y: pl.Expr, teammate: bool, position: str | None) -> pl.Expr:

@@ -10,6 +10,7 @@ import datetime
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import polars as pl
@@ -234,7 +235,7 @@ def entries_of(sheet: Sheet) -> pl.DataFrame:
     text = text.filter(_is_entry(pl.col("entry")) | (pl.col("match_id") != sheet.headers["match_id"]))
     newer = text.filter(pl.col(VERSION_COLUMN).cast(pl.Int64, strict=False) > VERSION)
     sheet.refuse(newer, VERSION_COLUMN, f"is a later format than {VERSION}. Upgrade Goalmouth to read it.")
-    entries = text.select("source_row", **{name: each.read(pl.col(name)) for name, each in COLUMNS.items()})
+    entries = text.select("source_row", *_values())
     for name, each in COLUMNS.items():
         if entries[name].null_count() > text[name].null_count() * (name != "entry"):
             wrong = entries[name].is_null() & (text[name].is_not_null() | (name == "entry"))
@@ -243,6 +244,11 @@ def entries_of(sheet: Sheet) -> pl.DataFrame:
     _check_matches(sheet, entries.filter(entry="match"))
     _check_events(sheet, entries)
     return entries
+
+
+@cache
+def _values() -> list[pl.Expr]:
+    return [each.read(pl.col(name)).alias(name) for name, each in COLUMNS.items()]
 
 
 def _with_distinct_ids(entries: pl.DataFrame, sheet: Sheet) -> pl.DataFrame:
