@@ -71,7 +71,7 @@ def test_no_text_in_a_chart_is_under_eleven_pixels_on_a_phone(page, reports, kin
 
 
 def test_gaps_in_the_data_are_there_to_be_read_in_print(page, tmp_path):
-    shots = pl.DataFrame({"player": "P", "xg": [0.1, 0.2], "is_goal": [True, None]})
+    shots = pl.DataFrame({"player": "P", "xg": [0.1, 0.2, 0.3], "is_goal": [True, None, False]})
     gm.write_report(shots, tmp_path / "gaps.html")
     page.goto((tmp_path / "gaps.html").as_uri())
     page.emulate_media(media="print")
