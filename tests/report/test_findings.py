@@ -12,7 +12,7 @@ from goalmouth.analysis import inputs
 from goalmouth.analysis.notes import collecting
 from goalmouth.plots.layout import offscreen
 from goalmouth.plots.wording import percent
-from goalmouth.report import findings
+from goalmouth.report import findings, patterns
 from goalmouth.report.builder import ReportBuilder
 from goalmouth.report.kinds import build_report
 
@@ -160,8 +160,77 @@ def chances_of_winning(data, subject, team, chance, home, scored, conceded, away
     assert gm.scorelines(data, subject["match"]).row(0)[:2] == (int(scored), int(conceded))
 
 
+def chances_of(data, subject, by, side):
+    return gm.chances(data, by, team=subject["team"], side="for" if side == "create" else "against")
+
+
+@claim(
+    r"(?:They (create|concede) (more|less) than the league|Nothing stands out in how they (\w+))(.*?)\. (.*)"
+)
+def against_the_league(data, subject, side, mark, other_side, phrase, evidence):
+    tables = {by: chances_of(data, subject, by, side or other_side) for by in ("provider", *patterns.LABELS)}
+    if phrase:
+        rows = [row for by in patterns.LABELS for row in tables[by].filter(mark=mark).iter_rows(named=True)]
+    else:
+        rows = tables["provider"].rows(named=True)
+        assert rows[0]["mark"] == mark
+    stated = re.match(r"([\d.]+) xG per 90 minutes, where the average is ([\d.]+)\.", evidence).groups()
+    assert stated in [(f"{row['xg_per_90']:.2f}", f"{row['league_xg_per_90']:.2f}") for row in rows]
+    if not mark:
+        assert not any(tables[by]["mark"].count() for by in ("situation", "match_time", "game_state"))
+
+
+@claim(
+    r"(Player \w+) is the main threat(?:, and (Player \w+))? (?:and )?the main supplier\. .* has (\S+) of .*"
+)
+def threats(data, subject, shooter, passer, share):
+    shots = data.shots.filter(team=subject["team"])
+    own = shots.filter(pl.col("shot_type") != "penalty").group_by("player").agg(pl.sum("xg")).sort("xg")
+    assert (shooter, share) == (own["player"][-1], percent(own["xg"][-1] / own["xg"].sum()))
+    made = shots.drop_nulls("assist_player").group_by("assist_player").agg(pl.sum("xg")).sort("xg")
+    assert (passer or shooter) == made["assist_player"][-1]
+
+
+@claim(r"At set pieces, watch (Player \w+).*\. (?:They|Player \w+) took (\d+).* of the (\d+) shots .*")
+def set_pieces(data, subject, target, count, total):
+    shots = data.filter(**subject, situation=["corner", "indirect_free_kick", "throw_in"]).shots
+    assert (int(count), int(total)) == (shots.filter(player=target).height, shots.height)
+    assert int(count) == shots["player"].value_counts()["count"].max()
+
+
+@claim(r"Of their last 5 matches they (.+?)\. They averaged ([\d.]+) xG for .*")
+def recent(data, subject, results, made):
+    last = gm.form(data, subject["team"]).tail(5)
+    worth = {"won": 3, "drew": 1, "lost": 0}
+    counts = {word: int(count) for word, count in re.findall(r"(won|drew|lost) (\d)", results)}
+    assert sum(counts.values()) == 5
+    assert sum(worth[word] * count for word, count in counts.items()) == last["points"].sum()
+    assert made == f"{last['xg_for'].mean():.2f}"
+
+
+@claim(
+    r"(?:Player \w+ is in the (top|bottom) fifth of|Nothing sets .* apart from) the (\d+) regular (.*?)\. .*"
+)
+def standing(data, subject, end, peers, skills):
+    row = gm.players(data, **subject).row(0, named=True)
+    assert int(peers) == row["peers"]
+    for words, name in (("getting chances", "npxg"), ("making chances", "xg_assisted")):
+        rank = row[f"{name}_percentile"]
+        assert (words in skills) == {"top": rank >= 80, "bottom": rank <= 20, None: not 20 < rank < 80}[end]
+
+
+@claim(r"(Player \w+) set up (\d+) shots? worth ([\d.]+) xG, with (\d+) assists?\..*")
+def set_up(data, subject, name, count, xg, assists):
+    shots = data.shots.filter(assist_player=name)
+    assert (int(count), xg, int(assists)) == (
+        shots.height,
+        f"{shots['xg'].sum():.1f}",
+        shots["is_goal"].sum(),
+    )
+
+
 def test_every_sentence_agrees_with_the_numbers(monkeypatch):
-    monkeypatch.setattr(ReportBuilder, "chart", lambda *arguments, **options: None)
+    monkeypatch.setattr(ReportBuilder, "draw", lambda *arguments, **options: None)
     checked = Counter()
     for seed in range(10):
         data = inputs.with_league(gm.score(gm.demo(seed, teams=4 + seed % 4), model="provider"))
@@ -175,10 +244,9 @@ def test_every_sentence_agrees_with_the_numbers(monkeypatch):
         ):
             with collecting():
                 chosen = data.filter(match=subject.get("match"))
-                for finding in build_report(
-                    chosen, subject.get("team"), subject.get("player"), 0, None
-                ).findings:
-                    sentence = re.sub(r"(?<=\d),(?=\d{3})", "", " ".join(finding))
+                report = build_report(chosen, subject.get("team"), subject.get("player"), 0, None)
+                for finding in [each for part in (report, *report.sections) for each in part.findings]:
+                    sentence = re.sub(r"(?<=\d),(?=\d{3})", "", " ".join(finding[:2]))
                     fits = {pattern: re.fullmatch(pattern, sentence) for pattern in CLAIMS}
                     pattern = next((pattern for pattern, found in fits.items() if found), None)
                     assert pattern, f"Nothing checks this sentence: {sentence}"

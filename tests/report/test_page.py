@@ -12,7 +12,7 @@ from goalmouth.report.tables import MAX_ROWS, format_table
 
 @pytest.fixture(scope="module")
 def season():
-    return gm.score(gm.demo(teams=4))
+    return gm.score(gm.demo(teams=6, actions=True))
 
 
 @pytest.fixture

@@ -134,7 +134,7 @@ def report(
     check_extension(output)
     theme = look.build()
     # The report applies these filters itself, as it sets a team or player against everyone else.
-    everyone = replace(source, team=None, player=None).in_league(model, post_shot=True)
+    everyone = replace(source, team=None, player=None).in_league(model, actions=True, post_shot=True)
     theme = look.with_team_colours(theme, everyone)
     with with_notes():
         write_report(

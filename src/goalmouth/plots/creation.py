@@ -62,7 +62,7 @@ def key_passes(
     colour = style.team(club, style.first)
     legend: list[Line2D | Patch] = []
     if crowd:
-        cells = field.bin_statistic(passes["x"], passes["y"], passes["xg"], statistic="sum", bins=(12, 7))
+        cells = field.bin_statistic(passes["x"], passes["y"], passes["xg"], statistic="sum", bins=(10, 5))
         shades = style.shades(colour)
         field.heatmap(cells, ax=ax, cmap=shades, vmin=0, vmax=cells["statistic"].max() * 1.9, zorder=0.5)
         legend.append(Patch(color=shades(0.45), label=say("key_passes.origin")))
@@ -89,6 +89,8 @@ def key_passes(
     if as_list(player):
         passers = passes["passer"].drop_nulls().unique(maintain_order=True)
         title = say("key_passes.title", name=listing(str(wording.player_name(each)) for each in passers))
+    elif defence := scope.defence(data):
+        title = say("key_passes.title_conceded", name=defence)
     elif shooter := scope.chosen(data, "player"):
         title = say("key_passes.title_received", name=shooter)
     unplaced = sum(each.count for each in notes if each.kind == "unplaced_passes")
@@ -124,7 +126,7 @@ def latest_season(data: Dataset) -> Dataset:
     if len(seasons) < 2:
         return data
     latest = max(seasons, key=lambda matches: (matches["season"][0] or "", matches.height))
-    return data.only_matches(latest)
+    return data.filter(competition=latest["competition"][0], season=latest["season"][0])
 
 
 @chart

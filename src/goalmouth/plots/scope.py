@@ -27,7 +27,7 @@ _FIXED = {
 # `matches_phrase` states these.
 _OF_MATCHES = ("competition", "season", "match")
 # Rows that are set aside from any source, and whose absence costs no total a shot.
-_ROUTINE = ("own_goal", "shoot_out_kick", "not_a_shot", "outcome_row", "repeated_header", "totals_row")
+ROUTINE = ("own_goal", "shoot_out_kick", "not_a_shot", "outcome_row", "repeated_header", "totals_row")
 # What a picture of the pitch must say of the positions in it.
 _ABOUT_POSITIONS = ("flanks_unknown", "distance_only")
 
@@ -111,7 +111,7 @@ def source_line(data: Dataset, *, pitch: bool = False, matches: bool = True) -> 
     ``pitch`` adds any doubts about positions. ``matches`` is off for a chart that names its match elsewhere.
     """
     known = words.language().words
-    lost = [each for each in set_aside(data.log) if each.kind not in _ROUTINE]
+    lost = [each for each in set_aside(data.log) if each.kind not in ROUTINE]
     rows = [
         say(key, count=each.count) if (key := f"set_aside.{each.kind}") in known else str(each)
         for each in lost

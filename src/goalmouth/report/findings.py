@@ -30,6 +30,7 @@ _MIN_MATCHES = 3
 class Finding(NamedTuple):
     claim: str
     evidence: str
+    unusual: bool = False
 
 
 def goals_against_xg(who: str, data: Dataset) -> Finding:
@@ -50,7 +51,7 @@ def goals_against_xg(who: str, data: Dataset) -> Finding:
     evidence = f"{verdict}: with average finishing, the chance of so {amount} is {chance}."
     if tally.fixed:
         evidence += f" The league's average from such shots is {tally.at_level.mean:.1f} goals."
-    return Finding(claim, evidence)
+    return Finding(claim, evidence, at_level < TAIL)
 
 
 def _level(tally: Tally) -> str:
@@ -148,7 +149,7 @@ def shot_stopping(keepers: pl.DataFrame) -> list[Finding]:
         f"where an average keeper concedes {keeper['league_post_shot_xg']:.1f}. "
         f"The chance of so {amount} is {percent(keeper[tail])}."
     )
-    return [Finding(claim, evidence)]
+    return [Finding(claim, evidence, keeper[tail] < TAIL)]
 
 
 def standings(table: pl.DataFrame) -> list[Finding]:

@@ -13,10 +13,10 @@ from goalmouth.data.dataset import Dataset, Wanted, as_list
 from goalmouth.errors import DataError
 from goalmouth.plots import scope, wording
 from goalmouth.report import findings, sections
-from goalmouth.report.builder import ReportBuilder
+from goalmouth.report.builder import ReportBuilder, joined
 from goalmouth.report.findings import Finding
-
-_FEW_SHOTS = 200
+from goalmouth.report.pack import team_report
+from goalmouth.report.profile import player_report
 
 
 def build_report(
@@ -25,7 +25,7 @@ def build_report(
     """The report on the narrowest subject: one player, else one match, else one team, else everything."""
     teams, players = as_list(team), as_list(player)
     if len(players) == 1:
-        return _player_report(data, team, players[0])
+        return player_report(data, team, players[0])
     if players:
         return _competition_report(data.filter(team=team, player=player), seed, tie_break)
     involved = data.filter(team=team, side="both")
@@ -34,14 +34,14 @@ def build_report(
         with suppress(DataError):
             return _match_report(*single_match(involved))
     if len(teams) == 1:
-        return _team_report(data, teams[0], tie_break)
+        return team_report(data, teams[0], tie_break)
     data = data.filter(team=team)
     # A kind of shot that only one player happened to take is still a report on that kind.
     options = inputs.filtered_by(data)
     if wording.single_name((data if "player" in options else data.league).shots, "player"):
-        return _player_report(data, None, data.shots["player_id"][0])
+        return player_report(data, None, data.shots["player_id"][0])
     if wording.single_name((data if "team" in options else data.league).shots, "team"):
-        return _team_report(data, data.shots["team_id"][0], tie_break)
+        return team_report(data, data.shots["team_id"][0], tie_break)
     return _competition_report(data, seed, tie_break)
 
 
@@ -51,7 +51,7 @@ def _competition_report(data: Dataset, seed: int, tie_break: TieBreak | None) ->
     played = names.counted(data.matches.height, "match", "matches") if data.matches.height else None
     which = played if title == scope.competition_and_season(data) else scope.matches_phrase(data)
     report = ReportBuilder(
-        kind, title, _joined(which, *scope.filter_phrases(data, title)), sections.headline(data)
+        kind, title, joined(which, *scope.filter_phrases(data, title)), sections.headline(data)
     )
     report.findings.append(findings.goals_against_xg("These players", data))
 
@@ -61,7 +61,7 @@ def _competition_report(data: Dataset, seed: int, tie_break: TieBreak | None) ->
         report.findings += findings.extremes(verdicts) + findings.significant_finishers(verdicts)
         report.chart(plots.funnel, data)
         report.chart(plots.ranking, data)
-        sections.players(report, verdicts)
+        sections.players(report, verdicts, "Players")
     if not report.sections[-1].charts:
         report.chart(plots.goal_distribution, data)
         report.chart(plots.chances, data)
@@ -77,112 +77,26 @@ def _competition_report(data: Dataset, seed: int, tie_break: TieBreak | None) ->
         teams = finishing(data, "team").rename({"name": "team"})
         report.table("Finishing", teams, ["team", *sections.verdict_columns(teams)])
     with report.optional("the matches"):
-        sections.results(report, data)
+        report.findings += sections.results(report, data)
 
     report.section("Shots")
     report.chart(plots.shot_map, data)
     report.chart(plots.zones, data)
     report.findings += findings.unlikeliest_goal(data.shots)
-    if len(data) <= _FEW_SHOTS:
+    if len(data) <= sections.FEW_SHOTS:
         report.findings += findings.best_chance(data.shots)
         sections.shot_list(report, data)
     # The keepers who faced a few chosen teams or players are not being judged on their season.
     if not inputs.filtered_by(data) & {"team", "player"}:
-        sections.keepers(report, data)
+        report.section("Keepers")
+        report.findings += sections.keepers(report, data)
     sections.model_checks(report, data)
-    return report
-
-
-def _team_report(data: Dataset, team: str | int, tie_break: TieBreak | None) -> ReportBuilder:
-    own, both = data.filter(team=team), data.filter(team=team, side="both")
-    team_id, name = own.shots.select("team_id", "team").row(0)
-    name = wording.team_name(name)
-    report = ReportBuilder(
-        "Team",
-        name,
-        _joined(scope.matches_phrase(own), *scope.filter_phrases(own, name)),
-        sections.headline(own),
-    )
-
-    report.section("Results")
-    with report.optional("the results"):
-        table = league.table(both, tie_break=tie_break)
-        report.findings += [findings.team_season(row, table) for row in table.tail(3).iter_rows(named=True)]
-        report.chart(plots.form, data, team)
-        report.chart(plots.for_and_against, data, team)
-        sections.league_table(report, table)
-        sections.results(report, both, team_id)
-
-    report.section("Attack")
-    report.findings.append(findings.goals_against_xg(name, own))
-    report.chart(plots.shot_map, own)
-    report.chart(plots.zones, own)
-    with report.optional("the players"):
-        verdicts = finishing(own)
-        report.findings += findings.extremes(verdicts)
-        report.chart(plots.goal_distribution, own)
-        report.chart(plots.funnel, own)
-        sections.players(report, verdicts)
-    if len(own) <= _FEW_SHOTS:
-        sections.shot_list(report, own)
-
-    report.section("Defence")
-    if len(both) > len(own):
-        faced = data.filter(team=team, side="against")
-        if faced.shots["is_goal"].count():
-            report.findings.append(findings.goals_against_xg("Their opponents", faced))
-        report.chart(plots.zones_conceded, faced)
-        report.chart(plots.goal_mouth, faced)
-        sections.keepers(report, faced)
-    return report
-
-
-def _player_report(data: Dataset, team: Wanted, player: str | int) -> ReportBuilder:
-    involved = data.filter(team=team, side="both")
-    roles = [involved.shots.select("provider", id=f"{role}_id", name=role) for role in ("player", "keeper")]
-    found = involved.find_players(player, roles=["player", "keeper"])
-    name = str(wording.player_name(found["name"][0]))
-    took, faced = (role.join(found, on=["provider", "id"], how="semi").height for role in roles)
-    is_keeper = faced > took
-    own = data.filter(team=team, player=player, side="against" if is_keeper else "for")
-    clubs = own.shots["opponent" if is_keeper else "team"].drop_nulls().unique(maintain_order=True)
-    subtitle = _joined(
-        names.listing(map(wording.team_name, clubs)),
-        scope.matches_phrase(own),
-        *scope.filter_phrases(own, name),
-    )
-    report = ReportBuilder("Keeper" if is_keeper else "Player", name, subtitle, sections.headline(own))
-    if is_keeper:
-        faced_names = {"Shots": "Shots faced", "Goals from shots": "Conceded from shots"}
-        report.figures = {faced_names.get(each, each): figure for each, figure in report.figures.items()}
-        sections.keepers(report, own)
-        report.findings.append(findings.goals_against_xg("Opponents", own))
-        report.chart(plots.goal_mouth, own)
-        report.chart(plots.zones_conceded, own)
-        report.section("Shots faced")
-        sections.shot_list(report, own)
-        return report
-
-    report.findings.append(findings.goals_against_xg(name, own))
-    report.section("Luck or skill")
-    with report.optional("the verdict"):
-        report.findings.append(findings.shrunken_estimate(finishing(own).row(0, named=True)))
-        report.chart(plots.goal_distribution, own)
-        report.chart(plots.funnel, own)
-        report.table(
-            "By body part", finishing(own, split="body_part"), ["body_part", *sections.FINISHING_COLUMNS]
-        )
-    report.findings += findings.best_chance(own.shots) + findings.unlikeliest_goal(own.shots)
-    report.section("Shots")
-    for chart in (plots.shot_map, plots.chances, plots.freeze_frame, plots.goal_mouth):
-        report.chart(chart, own)
-    sections.shot_list(report, own)
     return report
 
 
 def _match_report(data: Dataset, match: wording.Row) -> ReportBuilder:
     day = match["date"] and f"{match['date'].day} {match['date']:%B %Y}"
-    subtitle = _joined(
+    subtitle = joined(
         scope.competition_and_season(data), data.matches["stage"][0], day, *scope.filter_phrases(data)
     )
     report = ReportBuilder("Match", wording.score_line(match), subtitle)
@@ -212,7 +126,3 @@ def _match_report(data: Dataset, match: wording.Row) -> ReportBuilder:
         report.table("Players", rows, ["player", "shots", "goals", "xg", "xg_assisted", "team"])
     sections.shot_list(report, data)
     return report
-
-
-def _joined(*parts: str | None) -> str:
-    return " · ".join(filter(None, parts))

@@ -1,18 +1,25 @@
 """What a report rests on, from the same records that the terminal prints."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from goalmouth.data.notices import Notice
+from goalmouth.plots.scope import ROUTINE
 from goalmouth.plots.wording import plain
 
 # The page says these in its heading and its credit, and a cache is no concern of its readers.
 _SAID_ELSEWHERE = ("simulated", "scored", "provider_xg", "not_cached")
+# These happen to any source and change no total, so they need not come before the findings.
+_ROUTINE = (*ROUTINE, "moved_onto_pitch")
 _MAX_OF_A_KIND = 3
 
 
 def caveats(log: Iterable[Notice]) -> list[str]:
     """Whatever was set aside, left unread, guessed or found not to add up."""
+    return _worded(each for each in log if each.kind not in _ROUTINE)
+
+
+def _worded(log: Iterable[Notice]) -> list[str]:
     log = [each for each in log if each.category not in ("summary", "filter", "info", "detail")]
     aside = ", ".join(map(str, _added_up(each for each in log if each.category == "set_aside")))
     others = _sentences(each for each in log if each.category != "set_aside")
@@ -21,9 +28,10 @@ def caveats(log: Iterable[Notice]) -> list[str]:
     return [f"Set aside from the whole source, and in no count of shots or xG: {aside}.", *others]
 
 
-def methods(log: Iterable[Notice]) -> list[str]:
-    """Whose xG was used, the league's level, the tie-break and the like."""
-    return _sentences(each for each in log if each.category == "info" and each.kind not in _SAID_ELSEWHERE)
+def methods(log: Sequence[Notice]) -> list[str]:
+    """Whose xG was used, the league's level, the tie-break and the like, and what is always set aside."""
+    used = _sentences(each for each in log if each.category == "info" and each.kind not in _SAID_ELSEWHERE)
+    return used + _worded(each for each in log if each.kind in _ROUTINE)
 
 
 def largest_of_each(log: Iterable[Notice]) -> list[Notice]:

@@ -72,7 +72,7 @@ def render_report(
     if tie_break is not None:
         check_choice("tie_break", tie_break, TieBreak)
     theme = as_theme(theme)
-    data = inputs.with_league(data, post_shot=True).filter(match=match)
+    data = inputs.with_league(data, actions=True, post_shot=True).filter(match=match)
     with collecting() as found, default_theme(theme.replace(title=None, subtitle=None, size=None)):
         report = build_report(data, team, player, seed, tie_break)
     report.title = theme.title or report.title

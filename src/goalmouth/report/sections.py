@@ -1,5 +1,7 @@
 """The parts that several kinds of report share."""
 
+from collections.abc import Collection, Iterable
+
 import polars as pl
 
 from goalmouth import plots
@@ -8,13 +10,25 @@ from goalmouth.analysis.matches import matches
 from goalmouth.analysis.notes import note
 from goalmouth.analysis.timeline import minute_label
 from goalmouth.data.dataset import Dataset
-from goalmouth.data.notices import notice
+from goalmouth.data.names import listing
+from goalmouth.data.notices import Notice, notice
 from goalmouth.data.schema import MATCH_KEY
 from goalmouth.errors import DataError
-from goalmouth.plots.wording import has_two_opinions, score_line
+from goalmouth.plots.wording import has_two_opinions, score_line, team_name
 from goalmouth.report import findings
 from goalmouth.report.builder import ReportBuilder
 
+FEW_SHOTS = 200
+# What `players` says of figures that only a player's own page shows.
+ABOUT_PROFILES = (
+    "percentiles",
+    "no_positions",
+    "no_chains",
+    "cut_chains",
+    "assumed_chains",
+    "no_value",
+    "valued",
+)
 FINISHING_COLUMNS = ["shots", "goals", "xg", "goe", "p_at_least", "p_at_most"]
 # The columns of a match whose home side is only a guess.
 _NEUTRAL = {"home_xg": "first_xg", "away_xg": "second_xg", "p_home": "p_first", "p_away": "p_second"}
@@ -40,11 +54,18 @@ def headline(data: Dataset) -> dict[str, str]:
     }
 
 
-def players(report: ReportBuilder, verdicts: pl.DataFrame) -> None:
+def gaps_of(rows: pl.DataFrame, notes: Iterable[Notice], *, but: Collection[str]) -> list[Notice]:
+    """The notices that concern these rows of `goalmouth.players`, out of those on their whole league."""
+    kept = [each for each in notes if each.kind not in (*but, "no_passers", "no_shooter")]
+    lacking = rows.filter(pl.col("key_passes").is_null())["team"].unique().sort()
+    return kept + notice("no_passers", len(lacking), teams=listing(map(team_name, lacking)))
+
+
+def players(report: ReportBuilder, verdicts: pl.DataFrame, heading: str) -> None:
     """A finishing table, with the most xG first so that truncation drops the least important rows."""
     team = ["team"] * (verdicts["team"].n_unique() > 1)
     rows = verdicts.rename({"name": "player"}).sort("xg", descending=True, maintain_order=True)
-    report.table("Players", rows, ["player", *verdict_columns(rows), "xg_assisted", "minutes", *team])
+    report.table(heading, rows, ["player", *verdict_columns(rows), "xg_assisted", "minutes", *team])
 
 
 def verdict_columns(verdicts: pl.DataFrame) -> list[str]:
@@ -64,9 +85,9 @@ def league_table(report: ReportBuilder, table: pl.DataFrame) -> None:
     )
 
 
-def keepers(report: ReportBuilder, faced: Dataset) -> None:
-    """The section on keepers, ranked by goals prevented."""
-    report.section("Keepers")
+def keepers(report: ReportBuilder, faced: Dataset) -> list[findings.Finding]:
+    """Add the table of keepers, ranked by goals prevented, and return what it shows."""
+    found = []
     with report.optional("the keepers"):
         rows = finishing(faced, "keeper", sort="goals_prevented").drop_nulls(["id", "goals_prevented"])
         if rows.is_empty():
@@ -74,17 +95,18 @@ def keepers(report: ReportBuilder, faced: Dataset) -> None:
         unnamed = faced.shots.filter(pl.col("keeper_id").is_null())["post_shot_xg"].count()
         note(notice("no_keeper", unnamed))
         if unnamed < rows["on_target"].sum():
-            report.findings += findings.shot_stopping(rows)
+            found = findings.shot_stopping(rows)
         figures = ["goals_prevented", "on_target", "conceded", "league_post_shot_xg", "post_shot_xg"]
         figures += ["p_prevented", "p_conceded", "minutes"]
         report.table("Goals prevented", rows.rename({"name": "keeper"}), ["keeper", *figures, "team"])
+    return found
 
 
-def results(report: ReportBuilder, data: Dataset, team_id: str | None = None) -> None:
-    """Each match with the chance of each result."""
+def results(report: ReportBuilder, data: Dataset, team_id: str | None = None) -> list[findings.Finding]:
+    """Add each match with the chance of each result, and return the greatest upset."""
     rows = matches(data)
     # Where goals are missing from the data, the shots that are left say nothing of the result.
-    report.findings += findings.upset(
+    found = findings.upset(
         rows.join(data.league.mismatches(), on=MATCH_KEY, how="anti", maintain_order="left"), team_id
     )
     unsure = pl.col("score_from").is_null() | (pl.col("score_from") == "shots")
@@ -96,6 +118,7 @@ def results(report: ReportBuilder, data: Dataset, team_id: str | None = None) ->
     if not rows["home_known"].all():
         rows, figures = rows.rename(_NEUTRAL), [_NEUTRAL.get(name, name) for name in figures]
     report.table("Matches", rows, ["match", "shot_goals", *figures, "date"])
+    return found
 
 
 def shot_list(report: ReportBuilder, data: Dataset) -> None:

@@ -6,7 +6,8 @@ from typing import Any
 
 import polars as pl
 
-from goalmouth.plots.wording import percent, player_name, team_name
+from goalmouth.plots.wording import capitalised, percent, player_name, team_name
+from goalmouth.plots.words import term
 
 MAX_ROWS = 600
 
@@ -59,6 +60,20 @@ _COLUMNS = {
     "body_part": Column("Body part", _humanise),
     "shot_type": Column("Kind", _humanise),
     "outcome": Column("Outcome", _humanise),
+    "situation": Column("Situation", lambda label: capitalised(term(label))),
+    "pair": Column("Passer and shooter"),
+    "role": Column("Position", _humanise),
+    "figure": Column("Figure"),
+    "meaning": Column("What it is"),
+    "total": Column("Total", lambda value: f"{value:,.1f}".removesuffix(".0")),
+    "per_90": Column("Per 90", _TWO_DECIMALS),
+    "percentile": Column("Percentile", _INTEGER, "the share of regulars in the position with a lower rate"),
+    "share": Column("Share", percent, "of the xG"),
+    "league_share": Column("League's", percent),
+    "mark": Column("Stands out", _humanise, "more or less xG per 90 than the league, by more than chance"),
+    "npxg": Column("npxG", _ONE_DECIMAL, "xG without penalties"),
+    "key_passes": Column("Key passes", _INTEGER, "passes that led to a shot"),
+    "assists": Column("Assists", _INTEGER),
     "minutes": Column("Minutes", _INTEGER),
     "shots": Column("Shots", _INTEGER),
     "goals": Column("Goals", _INTEGER),
@@ -74,7 +89,7 @@ _COLUMNS = {
     "q_value": Column(
         "q", "{:.3f}".format, "under 0.05 is beyond luck, allowing for the league and the number of rows"
     ),
-    "xg_assisted": Column("xG set up", _TWO_DECIMALS),
+    "xg_assisted": Column("xG assisted", _ONE_DECIMAL),
     "on_target": Column("On target", _INTEGER),
     "conceded": Column("Conceded", _INTEGER),
     "post_shot_xg": Column(
