@@ -1,0 +1,1 @@
+"""Possession value: the chances of scoring and conceding after any action."""

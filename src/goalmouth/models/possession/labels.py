@@ -1,0 +1,38 @@
+"""What followed each state of play. Only training and evaluation may look at it."""
+
+import numpy as np
+
+from goalmouth.data.schema import PASSES
+from goalmouth.feature.arrays import Flags, Floats
+from goalmouth.feature.states import States, earliest
+
+HORIZON_SECONDS = 15.0
+
+
+def completed_passes(states: States) -> Flags:
+    return states.of_type(*PASSES) & states.among("result", "success")
+
+
+def ended(states: States) -> Floats:
+    """When each action ended. One that stops play ends at the restart, however long that takes."""
+    foul = states.of_type("foul")
+    only_a_record = states.of_type("out", "offside", "keeper_other") | (foul & np.roll(foul, 1))
+    only_a_record |= states.flag("after_goal")
+    following = np.append(earliest(~only_a_record | states.awarded)[1:], len(states) - 1)
+    period = states.table["period_number"].to_numpy()
+    stops_play = states.awarded[following] & (period[following] == period) & ~completed_passes(states)
+    return np.where(stops_play, states.clock[following], states.clock)
+
+
+def following(states: States, gains: Floats, seconds: float = HORIZON_SECONDS) -> Floats:
+    """What each state's team and its opponents gained in the ``seconds`` after it, as (states, 2).
+
+    Args:
+        gains: For each action, its goal or its xG. An own goal is -1.
+    """
+    gains = gains[states.row] * states.is_action
+    to_first_side = states.first_side == (gains >= 0)
+    totals = np.cumsum(np.abs(gains)[:, None] * np.stack([to_first_side, ~to_first_side], 1), 0)
+    last = np.searchsorted(states.began, ended(states) + seconds, side="right") - 1
+    gained = totals[np.maximum(last, np.arange(len(states)))] - totals
+    return np.where(states.first_side[:, None], gained, gained[:, ::-1]).astype(np.float32)
