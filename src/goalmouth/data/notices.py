@@ -106,6 +106,7 @@ _TEMPLATES: dict[Category, dict[str, str]] = {
         "form_unlisted": "there is no line-up for {count:match|matches}, so those in which the player had no "
         "shot or key pass may be missing, which flatters the averages",
         "unplaced_passes": "left out {count:key pass|key passes} with no position",
+        "cut_matches": "possession value leaves out {count:match|matches} with events cut out: {matches}",
         "no_actions": "there are no actions for {count:shot}, whose source has no events to make them from",
     },
     "guess": {

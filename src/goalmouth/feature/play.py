@@ -78,7 +78,9 @@ def play_features(states: States) -> Features:
     (x, y), (start_x, start_y) = view(states.end), view(states.start)
     length, action = np.abs(states.end - states.start), _action(states)
     features = action | {name: states.of_type(name) for family in FAMILIES for name in family[1:]}
-    features |= _named("own", _near_goal(-x, y)) | _near_goal(x, y) | _named("start", _near_goal(start_x, start_y))
+    features |= (
+        _named("own", _near_goal(-x, y)) | _near_goal(x, y) | _named("start", _near_goal(start_x, start_y))
+    )
     duration = states.number("duration").clip(0)
     player = states.table["player_id"]
     features |= {
@@ -91,11 +93,14 @@ def play_features(states: States) -> Features:
         "speed": np.sqrt(length / (duration + 0.2)),
         "on_touchline": y > CENTRE_Y - 0.3,
         "on_goal_line": np.abs(x) > _GOAL_X - 0.3,
+        # Wyscout lists both players of every duel, and few carries.
+        "from_wyscout": states.flag("from_wyscout"),
         "awarded": states.awarded,
         "implied": states.implied,
         "after_goal": states.flag("after_goal") | (states.flag("goal") & ~action["shot"]),
         "was_offside": states.among("result", "offside"),
         "low": states.among("pass_height", "low"),
+        "unknown_height": action["pass"] & ~states.among("pass_height", "ground", "low", "high"),
         "header": states.among("body_part", "head", "head_or_other"),
         "through_ball": states.flag("through_ball"),
         "cut_back": states.flag("cut_back"),
@@ -121,11 +126,16 @@ def play_features(states: States) -> Features:
     def last_of(condition: Flags, *, ours: bool) -> Codes:
         first, second = latest(condition & states.first_side), latest(condition & ~states.first_side)
         found = np.where(states.first_side == ours, first, second)
-        return np.where(condition[found] & (states.first_side[found] == (states.first_side == ours)), found, -1)
+        return np.where(
+            condition[found] & (states.first_side[found] == (states.first_side == ours)), found, -1
+        )
 
     def moved_from(points: Points, weight: Floats | Flags) -> Features:
         from_x, from_y = view(points)
-        return {"forward": np.arcsinh((x - from_x) / 8) * weight, "outward": np.arcsinh((y - from_y) / 8) * weight}
+        return {
+            "forward": np.arcsinh((x - from_x) / 8) * weight,
+            "outward": np.arcsinh((y - from_y) / 8) * weight,
+        }
 
     for back in (1, 2):
         earlier = np.maximum(rows - back, restart)
@@ -148,11 +158,16 @@ def play_features(states: States) -> Features:
         features |= _named(name, {"recency": recency} | moved_from(states.end[earlier], recency))
     # How long the other team had had the ball says how far it was from its defensive shape.
     lost = last_of(in_control, ours=False)
-    features["their_spell"] = (1 - features["their_control_recency"][lost]) * features["their_control_recency"]
+    features["their_spell"] = (1 - features["their_control_recency"][lost]) * features[
+        "their_control_recency"
+    ]
 
     last_pass = last_of(action["pass"] & states.is_action, ours=True)
     recency = _recency(since(last_pass), 4)
-    described = {name: features[name][last_pass] * recency for name in ("high", "cross", "through_ball", "length", "forward", "pressed")}
+    described = {
+        name: features[name][last_pass] * recency
+        for name in ("high", "cross", "through_ball", "length", "forward", "pressed")
+    }
     features |= _named("last_pass", described | {"recency": recency})
     for ours, name in ((True, "our_shot"), (False, "their_shot")):
         features[name] = _recency(since(last_of(action["shot"] & states.is_action, ours=ours)), 3)
@@ -160,7 +175,11 @@ def play_features(states: States) -> Features:
     signed = np.where(states.first_side[restart] == states.first_side, recency, -recency)
     features |= {f"after_{name}": signed * states.of_type(name)[restart] for name in RESTARTS}
     stoppage = states.clock[restart] - states.clock[restart - 1]
-    features["quick_restart"] = signed * _recency(stoppage, 10) * (period[restart] == period[restart - 1]) * (stoppage >= 0)
-    features["ball_in_play"] = np.log1p((states.clock - states.clock[restart]).clip(0, 300).astype(np.float32))
+    features["quick_restart"] = (
+        signed * _recency(stoppage, 10) * (period[restart] == period[restart - 1]) * (stoppage >= 0)
+    )
+    features["ball_in_play"] = np.log1p(
+        (states.clock - states.clock[restart]).clip(0, 300).astype(np.float32)
+    )
     features["restart_x"] = view(states.start[restart])[0] * recency
     return features

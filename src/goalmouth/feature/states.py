@@ -55,6 +55,7 @@ def _prepared(actions: pl.DataFrame) -> pl.DataFrame:
         pl.when(~_IS_SHOT).then(pl.col(*_DESCRIBED, "end_x", "end_y")),
         "player_id",
         "period",
+        from_wyscout=pl.col("provider") == "wyscout",
         x=pl.coalesce("x", pl.when(in_goalmouth).then(_GOAL_KICK_X)),
         y=pl.coalesce("y", pl.when(in_goalmouth).then(CENTRE_Y)),
         # Providers disagree on what makes a clearance a success.
@@ -135,7 +136,9 @@ class States:
         follows = kept.shift(fill_value=False) & on_the_ball & (pl.col("body_part").ne_missing("head"))
         carried = table.select(follows & (pl.col("first_side") == pl.col("first_side").shift()))
         implied = carried.to_series().fill_null(False).to_numpy() & ~restart
-        implied &= (np.abs(start - before) >= MIN_CARRY_METRES) & (time - np.roll(finish, 1) < MAX_CARRY_SECONDS)
+        implied &= (np.abs(start - before) >= MIN_CARRY_METRES) & (
+            time - np.roll(finish, 1) < MAX_CARRY_SECONDS
+        )
 
         row = np.repeat(np.arange(table.height), 1 + (restart | implied))
         added = np.append(row[1:] == row[:-1], False)
@@ -145,6 +148,7 @@ class States:
         table = table[row].select(
             pl.when(is_action).then(pl.col(_DESCRIBED)),
             "player_id",
+            "from_wyscout",
             "period",
             "time_seconds",
             "period_number",
@@ -161,7 +165,9 @@ class States:
             .when(is_action & ~_TYPE.is_in(["foul", "foul_won"]))
             .then(_RESULT),
         )
-        moments = np.stack([np.where(implied, finish[row - 1], time[row]), np.where(added, time[row], finish[row])], 1)
+        moments = np.stack(
+            [np.where(implied, finish[row - 1], time[row]), np.where(added, time[row], finish[row])], 1
+        )
         moments = moments.clip(0, _PERIOD_SPACING / 2) + period[row, None] * _PERIOD_SPACING
         moments[:, 0] = np.maximum.accumulate(moments[:, 0])
         moments[:, 1] = np.maximum(moments[:, 0], moments[:, 1])
@@ -203,7 +209,10 @@ class States:
     @cached_property
     def _codes(self) -> dict[str, tuple[Codes, list[str]]]:
         return {
-            name: (self.table[name].to_physical().cast(pl.Int64).fill_null(-1).to_numpy(), list(dtype.categories))
+            name: (
+                self.table[name].to_physical().cast(pl.Int64).fill_null(-1).to_numpy(),
+                list(dtype.categories),
+            )
             for name, dtype in self.table.schema.items()
             if isinstance(dtype, pl.Enum)
         }

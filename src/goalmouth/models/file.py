@@ -50,6 +50,21 @@ class HeldOut(msgspec.Struct, frozen=True):
         return f"log loss {self.log_loss:.4f}, Brier {self.brier:.4f}, AUC {auc}{total}"
 
 
+class HeldOutPasses(msgspec.Struct, frozen=True):
+    """How well ``p_score`` foretold a goal after completed passes that the model did not learn from.
+
+    Attributes:
+        explained: The share of the log loss that it saves, against always giving the rate of goals.
+        predicted_over_scored: The sum of ``p_score``, over the number of passes that a goal followed.
+    """
+
+    passes: int
+    log_loss: float
+    explained: float | None
+    auc: float | None
+    predicted_over_scored: float | None
+
+
 class Adaptation(msgspec.Struct, frozen=True):
     """How many shots a model was last adapted to, and its accuracy ``before``, on those of ``held_out``."""
 
@@ -74,10 +89,11 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
             takes every frame as whole.
         ignored: The groups of columns that are masked because they mean something else than in training, by
             provider. Those of "pooled" are for any provider that is not listed.
+        actions: How many a possession-value model learned from. Its ``shots`` gave the labels.
     """
 
     kind: str
-    target: Literal["xg", "post_shot_xg"] = "xg"
+    target: Literal["xg", "post_shot_xg", "possession_value"] = "xg"
     shots: int
     seed: int
     average: float
@@ -93,6 +109,8 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     inputs_version: Literal[1, 2] = 1
     ignored: dict[str, list[str]] = {}
     adaptation: Adaptation | None = None
+    actions: int = 0
+    held_out_passes: HeldOutPasses | None = None
 
 
 class _Array(msgspec.Struct):

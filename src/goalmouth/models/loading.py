@@ -1,5 +1,6 @@
 """Loading a model by name or path."""
 
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -33,17 +34,26 @@ def load_model(model: ModelLike = "default") -> Model:
             "'provider' is the xG stored in a source, and cannot score other shots. Name a model."
         )
     if not isinstance(model, Model):
-        path = Path(model).expanduser()
         if model in SHIPPED:
             return shipped(str(model))
-        if not path.is_file():
-            raise ModelError(f"{model}: no such model file. The shipped models are {' and '.join(SHIPPED)}.")
+        path = model_file(model, SHIPPED)
         model = Model(path.name, *read_model(path))
+    if model.manifest.target == "possession_value":
+        raise ModelError(
+            f"{model.name} is a possession-value model, for 'goalmouth value'. It cannot give xG."
+        )
     if model.manifest.target != "xg":
         raise ModelError(
             f"{model.name} is a post-shot model, which knows where the ball went. It cannot give xG."
         )
     return model
+
+
+def model_file(name: StrPath, choices: Sequence[str]) -> Path:
+    if not (path := Path(name).expanduser()).is_file():
+        listed = f"{', '.join(choices[:-1])} and {choices[-1]}"
+        raise ModelError(f"{name}: no such model file. The shipped models are {listed}.")
+    return path
 
 
 @cache

@@ -1,15 +1,11 @@
 """`Model`: any fitted kind, with the rules that all of them share."""
 
-from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
 from html import escape
 
 import numpy as np
 import polars as pl
-from threadpoolctl import ThreadpoolController
 
 from goalmouth.data import schema
 from goalmouth.data.notices import Notice, notice
@@ -28,17 +24,17 @@ from goalmouth.models.file import Manifest, write_model
 from goalmouth.models.protocol import Fitted, Scorer, either_scorer
 from goalmouth.models.provenance import MATCHED_COLUMNS, in_training_data
 from goalmouth.models.regression import MIN_XG, expit
+from goalmouth.models.running import as_model_error, in_threads, thread_count
 from goalmouth.readers.options import Source
 
 _INPUTS = ("provider", *schema.PRE_SHOT)
 _PLACEMENT = ("outcome", "end_x", "end_y", "end_z")
 _OTHER_FOOT = {"left_foot": "right_foot", "right_foot": "left_foot"}
-_MAX_THREADS, _SHOTS_PER_THREAD = 8, 250
+_SHOTS_PER_THREAD = 250
 # The cap on a partial frame fades out as its nearest defender moves this far outside the cone.
 _CAP_FADE_METRES = (0.2, 0.7)
 # Each blocker lowers the cap by this much, in log-odds.
 _CAP_PER_BLOCKER = 0.05
-_blas = cache(ThreadpoolController)
 
 
 def shot_rows(source: Source, columns: Iterable[str] = _INPUTS, keep: Iterable[str] = ()) -> pl.DataFrame:
@@ -179,7 +175,7 @@ class Model:
 
         if self.fitted.kind != "binned":
             raise ModelError(f"{self.name} is a {self.manifest.kind} model. Only a binned one has bins.")
-        with self._as_model_error():
+        with as_model_error(self.name):
             return bin_table(self.fitted)
 
     def _model_inputs(self, shots: pl.DataFrame) -> pl.DataFrame:
@@ -190,16 +186,12 @@ class Model:
         return placed(shots).select(*_INPUTS, *placement, *own, flank)
 
     def _in_batches(self, shots: pl.DataFrame, score: Scorer) -> Floats:
-        """NumPy releases the interpreter lock, so threads can each take a batch."""
         count = -(-shots.height // BATCH_SIZE)
-        threads = min(pl.thread_pool_size(), _MAX_THREADS, shots.height // _SHOTS_PER_THREAD)
-        # The matrices are small, and BLAS threads would only add contention.
-        with self._as_model_error(), _blas().limit(limits=1, user_api="blas"):
-            if threads < 2:
-                return np.concatenate([np.empty(0), *map(score, shots.iter_slices(BATCH_SIZE))])
-            size = -(-shots.height // (-(-count // threads) * threads))
-            with ThreadPoolExecutor(threads) as pool:
-                return np.concatenate(list(pool.map(score, shots.iter_slices(size))))
+        threads = thread_count(shots.height // _SHOTS_PER_THREAD)
+        # Each thread gets as many batches, of the same size.
+        size = max(-(-shots.height // max(-(-count // threads) * threads, 1)), 1)
+        with as_model_error(self.name):
+            return np.concatenate([np.empty(0), *in_threads(score, shots.iter_slices(size), threads)])
 
     def _probabilities(self, shots: pl.DataFrame) -> Floats:
         shots = self.prepare(shots)
@@ -251,20 +243,3 @@ class Model:
         return either_scorer(
             shots, self.has_required_inputs(shots), self.fitted, self.fallback or self.fitted
         )
-
-    @contextmanager
-    def _as_model_error(self) -> Iterator[None]:
-        """A file can be well formed and still hold parameters and weights that don't fit together."""
-        try:
-            yield
-        except (
-            ModelError,
-            LookupError,
-            ValueError,
-            TypeError,
-            AttributeError,
-            ArithmeticError,
-            RecursionError,
-            pl.exceptions.PolarsError,
-        ) as error:
-            raise ModelError(f"The model {self.name} is damaged: {error}") from error

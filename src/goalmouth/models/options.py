@@ -49,12 +49,16 @@ def kind_options(kind: Kind) -> set[str]:
 
 
 def check_options(kind: Kind, options: Mapping[str, Any]) -> None:
-    if unknown := options.keys() - (known := kind_options(kind)):
-        raise OptionError(
-            f"A {kind} model has no option '{min(unknown)}'. Choose from {', '.join(sorted(known))}."
-        )
+    check_values(kind, options, kind_options(kind))
     for member in as_names(options.get("members", ())):
         check_choice("members", member, Kind)
+
+
+def check_values(kind: str, options: Mapping[str, Any], known: set[str]) -> None:
+    """Refuse an option that is not ``known`` to the kind, or is beyond its limits."""
+    if unknown := options.keys() - known:
+        choices = f" Choose from {', '.join(sorted(known))}." if known else ""
+        raise OptionError(f"A {kind} model has no option '{min(unknown)}'.{choices}")
     for name in options.keys() & LIMITS:
         (least, most), whole = LIMITS[name], KindOptions.__annotations__[name] is int
         if not (isinstance(options[name], Integral if whole else Real) and least <= options[name] <= most):

@@ -39,7 +39,7 @@ def fit_scaling(features: Features, names: Iterable[str]) -> Scaling:
     patterns = set()
     for name in names:
         unknown = np.isnan(features[name])
-        known = features[name][~unknown]
+        known = features[name][~unknown].astype(np.result_type(features[name], np.float32))
         if known.size and unknown.any() and unknown.tobytes() not in patterns:
             patterns.add(unknown.tobytes())
             scaling["missing_indicators"].append(name)

@@ -107,8 +107,7 @@ def train_on(
 
     A model that is ``only_for`` some shots gets no held-out scores, and a fallback only if they need one.
     """
-    if not 0 <= seed < 2**31:
-        raise ModelError(f"The seed must be from 0 to {2**31 - 1}, and is {seed}.")
+    check_seed(seed)
     # Raw bins are the plain averages of all the shots in them, penalties too.
     raw, extra = bool(options.get("raw")), describe_columns(shots, features)
     data = training_data(shots, seed, progress, validation, penalties=raw, extra=extra)
@@ -137,6 +136,11 @@ def train_on(
         shots, kind, seed, penalty=penalty, held_out=scores, needs=needs, features=extra
     )
     return Model(kind, manifest, fitted, fallback)
+
+
+def check_seed(seed: int) -> None:
+    if not 0 <= seed < 2**31:
+        raise ModelError(f"The seed must be from 0 to {2**31 - 1}, and is {seed}.")
 
 
 def training_data(

@@ -1,16 +1,17 @@
 """Training a network with PyTorch."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any, Protocol
 
 import numpy as np
 import polars as pl
 
 from goalmouth.errors import needs_extra
 from goalmouth.feature.arrays import Flags
-from goalmouth.models.neural.layers import Batch, Layers, Network, Outputs, Tensor
-from goalmouth.models.protocol import Arrays, TrainingData
+from goalmouth.models.neural.layers import Batch, Layers, Outputs, Tensor
+from goalmouth.models.protocol import Arrays, ProgressCallback, TrainingData
 
 with needs_extra("train"):
     import torch
@@ -41,6 +42,18 @@ class Schedule:
     mask_probability: float = 0.0
     ranking_weight: float = 0.0
     keeper_weight: float = 1.0
+    max_batch_size: int = 256
+
+
+class TrainingRun(Protocol):
+    """Which examples decide when to stop, the seed, and where progress is reported."""
+
+    @property
+    def validation(self) -> Flags: ...
+    @property
+    def seed(self) -> int: ...
+    @property
+    def progress(self) -> ProgressCallback: ...
 
 
 class TorchLayers(Layers):
@@ -115,24 +128,25 @@ def training_labels(data: TrainingData, lanes: Flags | None = None) -> Arrays:
 
 
 def train_network(
-    network: Network,
+    network: Callable[[Layers, Batch], Any],
     copies: Sequence[Arrays],
-    data: TrainingData,
+    data: TrainingRun,
     schedule: Schedule,
     start: Arrays | None = None,
     pairs: Arrays | None = None,
+    loss: Callable[[Any, Batch], Tensor] | None = None,
 ) -> Arrays:
     """The weights at the best validation loss, or at the end if there are no validation shots.
 
     ``copies`` are the inputs and `training_labels` of the shots: first as recorded, then any masked copies.
     ``pairs`` are the inputs of better chances followed by those of worse ones, with ``margin``,
-    ``ceiling`` and ``weight``.
+    ``ceiling`` and ``weight``. A ``loss`` of each example, from the network's outputs, replaces that of shots.
     """
-    tensors = _stacked(copies, pairs)
+    tensors, examples, loss = _stacked(copies, pairs), len(data.validation), loss or _shot_loss
     train, validation = (
         torch.from_numpy(np.flatnonzero(rows)) for rows in (~data.validation, data.validation)
     )
-    batch_size = int(np.clip(len(train) // 60, 16, 256))
+    batch_size = int(np.clip(len(train) // 60, 16, schedule.max_batch_size))
     steps = -(-len(train) // batch_size)
 
     def batch(rows: Tensor) -> Batch:
@@ -142,18 +156,18 @@ def train_network(
         net.training_rows = 0
         with torch.no_grad():
             blocks = (batch(validation[at : at + 2048]) for at in range(0, len(validation), 2048))
-            return sum(float(_loss(network(net, block), block).sum()) for block in blocks)
+            return sum(float(loss(network(net, block), block).sum()) for block in blocks)
 
     def training_loss(net: TorchLayers, rows: Tensor) -> Tensor:
         net.training_rows = len(rows)
         if not pairs:
-            return _loss(network(net, shots := batch(rows)), shots).mean()
-        count, first = len(pairs["margin"]) // 2, len(copies) * data.shots.height
+            return loss(network(net, shots := batch(rows)), shots).mean()
+        count, first = len(pairs["margin"]) // 2, len(copies) * examples
         drawn = torch.randint(count, (_PAIRS_PER_STEP,))
         outputs = network(net, shots := batch(torch.cat([rows, first + drawn, first + count + drawn])))
         limits = (torch.from_numpy(pairs[name])[drawn] for name in ("margin", "ceiling", "weight"))
         ranking_loss = _ranking_loss(outputs.scored[len(rows) :], *limits)
-        return _loss(outputs, shots)[: len(rows)].mean() + schedule.ranking_weight * ranking_loss
+        return loss(outputs, shots)[: len(rows)].mean() + schedule.ranking_weight * ranking_loss
 
     with _seeded(data.seed):
         net = TorchLayers(start or {})
@@ -174,7 +188,7 @@ def train_network(
             if len(copies) > 1:
                 copy_index = torch.randint(1, len(copies), order.shape)
                 is_masked = torch.rand(order.shape) > 1 - schedule.mask_probability
-                order = order + copy_index * is_masked * data.shots.height
+                order = order + copy_index * is_masked * examples
             for rows in order.tensor_split(steps):
                 optimiser.zero_grad()
                 training_loss(net, rows).backward()
@@ -198,12 +212,12 @@ def _stacked(copies: Sequence[Arrays], pairs: Arrays | None) -> Batch:
         if pairs:
             parts.append(pairs.get(name, np.zeros((len(pairs["margin"]), *first.shape[1:]), first.dtype)))
         # Batches are rows, so they must be contiguous, which the parts' rows need not be.
-        stacked = np.empty((sum(map(len, parts)), *first.shape[1:]), first.dtype)
-        tensors[name] = torch.from_numpy(np.concatenate(parts, out=stacked))
+        stacked = np.concatenate(parts) if len(parts) > 1 else first
+        tensors[name] = torch.from_numpy(np.require(stacked, requirements="CW"))
     return tensors
 
 
-def _loss(outputs: Outputs, batch: Batch) -> Tensor:
+def _shot_loss(outputs: Outputs, batch: Batch) -> Tensor:
     """Each shot's multi-task loss: on goal or not, on its lane and outcome, and on its height and speed."""
     lane_share, unblocked, on_target, scored, height_speed = outputs
     xg, target = scored.sum(1).clamp(_EPSILON, 1 - _EPSILON), batch["target"]
@@ -214,6 +228,11 @@ def _loss(outputs: Outputs, batch: Batch) -> Tensor:
     outcome_loss = -target * (as_goal + _EPSILON).log() - (1 - target) * (as_miss + _EPSILON).log()
     squared_error = ((height_speed - batch["height_speed"]) ** 2 * batch["height_speed_known"]).sum(1)
     return goal_loss + _OUTCOME_WEIGHT * outcome_loss + _HEIGHT_SPEED_WEIGHT * squared_error
+
+
+def cross_entropy(log_odds: Tensor, labels: Tensor) -> Tensor:
+    """Of soft labels, which may pass 1."""
+    return torch.nn.functional.softplus(log_odds) - labels * log_odds
 
 
 def _ranking_loss(scored: Tensor, margin: Tensor, ceiling: Tensor, weight: Tensor) -> Tensor:

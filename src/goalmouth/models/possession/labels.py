@@ -1,12 +1,27 @@
 """What followed each state of play. Only training and evaluation may look at it."""
 
 import numpy as np
+import polars as pl
 
 from goalmouth.data.schema import PASSES
 from goalmouth.feature.arrays import Flags, Floats
 from goalmouth.feature.states import States, earliest
 
 HORIZON_SECONDS = 15.0
+
+
+def _gains(actions: pl.DataFrame, of_shots: pl.Expr) -> Floats:
+    gain = pl.when(result="own_goal").then(-1.0).when(type="shot").then(of_shots).fill_null(0.0)
+    return actions.select(gain).to_series().to_numpy()
+
+
+def xg_gains(actions: pl.DataFrame) -> Floats:
+    """Each shot's ``xg``, and -1 for an own goal. Two goals never fit in one window, so xG can be summed."""
+    return _gains(actions, pl.col("xg"))
+
+
+def goal_gains(actions: pl.DataFrame) -> Floats:
+    return _gains(actions, (pl.col("result") == "success").cast(pl.Float64))
 
 
 def completed_passes(states: States) -> Flags:

@@ -1,0 +1,101 @@
+"""Whether a match's actions are all there. Values of some of them would look like those of the whole."""
+
+from dataclasses import replace
+
+import polars as pl
+
+from goalmouth.data import schema
+from goalmouth.data.dataset import Dataset
+from goalmouth.data.names import counted, listing
+from goalmouth.data.notices import notice
+from goalmouth.data.schema import MATCH_KEY
+from goalmouth.errors import DataError
+
+# Each limit lies well outside all of 3,471 whole StatsBomb and Wyscout matches.
+MIN_ACTIONS_A_MINUTE, MAX_GAP_MINUTES, MIN_HALF_MINUTES = 9, 15, 20
+MIN_HALF_RATIO, MIN_TEAM_SHARE = 2 / 3, 0.1
+JUMP_METRES, MAX_JUMP_SHARE = 15, 0.16
+# Up to this share of matches can be left out, with a notice. More, and the source is refused.
+MAX_LEFT_OUT = 0.1
+
+_TYPE, _TIME, _TEAM = pl.col("type"), pl.col("time_seconds"), pl.col("team_id")
+_DEFENDING = ("tackle", "duel", "interception", "recovery", "clearance")
+
+
+def cut_matches(actions: pl.DataFrame) -> pl.DataFrame:
+    """The ``provider`` and ``match_id`` of each match that lacks actions, with the ``reason`` to think so."""
+    is_pass, period = _TYPE == "pass", pl.col("period")
+    same_period = (pl.col("match_id") == pl.col("match_id").shift()) & (period.diff() == 0)
+    step = sum((pl.col(f"end_{axis}") - pl.col(axis).shift(-1)) ** 2 for axis in "xy")
+    received = is_pass & (pl.col("result") == "success") & (_TEAM.shift(-1) == _TEAM)
+    marked = actions.select(
+        *(*MATCH_KEY, "team_id"),
+        gap=(_TIME - pl.when(same_period).then(_TIME.shift()).otherwise(0)) / 60,
+        jump=pl.when(received).then(step > JUMP_METRES**2),
+        first=pl.when(period == 1).then(_TIME / 60),
+        second=pl.when(period == 2).then(_TIME / 60),
+        shots=_TYPE == "shot",
+        completed=received,
+        failed=is_pass & (pl.col("result") == "fail"),
+        restarts=_TYPE.is_in(["throw_in", "free_kick", "goal_kick"]),
+        defending=_TYPE.is_in(_DEFENDING),
+    )
+    matches = marked.group_by(MATCH_KEY, maintain_order=True).agg(
+        pl.col("gap", "first", "second").max().fill_null(0),
+        pl.col("shots", "completed", "failed", "restarts", "defending").any(),
+        pl.col("jump").mean(),
+        count=pl.len(),
+        share=(_TEAM.drop_nulls().first() == _TEAM).mean().fill_null(1),
+    )
+    shorter, longer = pl.min_horizontal("first", "second"), pl.max_horizontal("first", "second")
+    reasons = {
+        "it has no times": longer == 0,
+        "one team's actions are missing": ~pl.col("share").is_between(MIN_TEAM_SHARE, 1 - MIN_TEAM_SHARE),
+        "it has no completed passes": ~pl.col("completed"),
+        "it has too few actions for its length": pl.col("count") < MIN_ACTIONS_A_MINUTE * (shorter + longer),
+        "a half is missing or cut short": (shorter < MIN_HALF_MINUTES) | (shorter < MIN_HALF_RATIO * longer),
+        f"over {MAX_GAP_MINUTES} minutes pass with no action": pl.col("gap") > MAX_GAP_MINUTES,
+        "it has no shots": ~pl.col("shots"),
+        "it has no failed passes": ~pl.col("failed"),
+        "it has no restarts": ~pl.col("restarts"),
+        "it has no defensive actions": ~pl.col("defending"),
+        "the ball keeps jumping between actions": pl.col("jump") > MAX_JUMP_SHARE,
+    }
+    return matches.select(*MATCH_KEY, reason=schema.first_that_fits(reasons, schema.TEXT)).drop_nulls(
+        "reason"
+    )
+
+
+def whole_play(data: Dataset) -> Dataset:
+    """The matches that have every action, without shoot-outs. A notice names the few that do not."""
+    actions = data.actions.filter(pl.col("period").ne_missing(schema.SHOOT_OUT_PERIOD))
+    if actions.is_empty():
+        raise DataError(
+            "Possession value needs every action of a match, and this data has only shots. Give it whole "
+            "event files, from StatsBomb, Wyscout, WhoScored, SPADL or kloppy. "
+            "In Python, read them with actions=True."
+        )
+    bare = data.matches.join(actions.select(MATCH_KEY).unique(), MATCH_KEY, "anti", maintain_order="left")
+    cut = pl.concat([cut_matches(actions), bare.select(*MATCH_KEY, reason=pl.lit("it has only shots"))])
+    if cut.is_empty():
+        return replace(data, actions=actions)
+    kept = data.matches.join(cut, MATCH_KEY, "anti", maintain_order="left")
+    examples = listing(cut.select(pl.format("{} ({})", "match_id", "reason")).to_series())
+    if cut.height > MAX_LEFT_OUT * data.matches.height:
+        raise DataError(
+            f"Possession value needs every action of a match, and events are cut out of {cut.height:,} of "
+            f"{counted(data.matches.height, 'match', 'matches')}: {examples}. {_advice(data, kept, cut)}"
+        )
+    frames = replace(data, actions=actions).only_matches(kept).frames
+    return Dataset.of(frames, [*data.log, *notice("cut_matches", cut.height, matches=examples)], data.model)
+
+
+def _advice(data: Dataset, kept: pl.DataFrame, cut: pl.DataFrame) -> str:
+    if kept.is_empty():
+        return "Use the whole event files."
+    season = ["competition", "season"]
+    whole = kept.join(data.matches.join(cut, MATCH_KEY), season, "anti").select(season).drop_nulls()
+    if whole.is_empty():
+        return f"Choose whole ones with --match: {listing(kept['match_id'])}."
+    seasons = whole.select(pl.concat_str(season, separator=" ")).to_series().unique().sort()
+    return f"Choose a whole season with --competition and --season: {listing(seasons)}."
