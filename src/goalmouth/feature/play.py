@@ -3,11 +3,14 @@
 Play patterns and possession numbers are never read, as providers give them with hindsight.
 """
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from goalmouth.data.pitch import CENTRE_Y, GOAL_WIDTH, PITCH_LENGTH
 from goalmouth.data.schema import PASSES, RESTARTS
-from goalmouth.feature.arrays import Codes, Features, Flags, Floats, Points
+from goalmouth.feature.arrays import Codes, Flags, Floats, Points
 from goalmouth.feature.states import FAR_CORNER, States, latest
 
 # The first of each family has no flag of its own, so a type that a model never saw is read as that one.
@@ -21,6 +24,9 @@ FAMILIES = (
     ("foul",),
     ("out", "offside"),
 )
+# Numbers, or flags.
+Features = dict[str, NDArray[Any]]
+
 MEMORY_SECONDS = 30.0
 _GOAL_X = PITCH_LENGTH / 2
 _BOX_DEPTH, _BOX_HALF_WIDTH = 16.5, 20.16
@@ -130,7 +136,7 @@ def play_features(states: States) -> Features:
             condition[found] & (states.first_side[found] == (states.first_side == ours)), found, -1
         )
 
-    def moved_from(points: Points, weight: Floats | Flags) -> Features:
+    def moved_from(points: Points, weight: Floats | Flags | float = 1.0) -> Features:
         from_x, from_y = view(points)
         return {
             "forward": np.arcsinh((x - from_x) / 8) * weight,
@@ -146,7 +152,7 @@ def play_features(states: States) -> Features:
         features |= _named(f"back_{back}", before | moved_from(states.start[earlier], known))
     for seconds in (3, 6, 12, 24):
         earlier = np.minimum(np.searchsorted(states.began, states.clock - seconds), rows).clip(restart)
-        features |= _named(f"in_{seconds}s", moved_from(states.start[earlier], np.float32(1)))
+        features |= _named(f"in_{seconds}s", moved_from(states.start[earlier]))
         features[f"in_{seconds}s_actions"] = np.log1p((rows - earlier).astype(np.float32))
 
     in_control = states.of_type(*PASSES, "carry", "take_on", "shot")

@@ -83,7 +83,7 @@ def earliest(condition: Flags) -> Codes:
 
 def _points(table: pl.DataFrame, prefix: str, first_side: Flags) -> Points:
     point = table[f"{prefix}x"].to_numpy() + 1j * table[f"{prefix}y"].to_numpy()
-    return np.where(first_side, point, FAR_CORNER - point).astype(np.complex64)
+    return np.asarray(np.where(first_side, point, FAR_CORNER - point), np.complex64)
 
 
 @dataclass(frozen=True)

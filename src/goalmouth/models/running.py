@@ -11,7 +11,8 @@ from threadpoolctl import ThreadpoolController
 
 from goalmouth.errors import ModelError
 
-Part, Result = TypeVar("Part"), TypeVar("Result")
+Part = TypeVar("Part")
+Result = TypeVar("Result")
 
 _MAX_THREADS = 8
 _blas = cache(ThreadpoolController)

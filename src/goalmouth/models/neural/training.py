@@ -140,7 +140,7 @@ def train_network(
 
     ``copies`` are the inputs and `training_labels` of the shots: first as recorded, then any masked copies.
     ``pairs`` are the inputs of better chances followed by those of worse ones, with ``margin``,
-    ``ceiling`` and ``weight``. A ``loss`` of each example, from the network's outputs, replaces that of shots.
+    ``ceiling`` and ``weight``. A ``loss`` of each example, from the outputs, replaces that of shots.
     """
     tensors, examples, loss = _stacked(copies, pairs), len(data.validation), loss or _shot_loss
     train, validation = (
@@ -213,7 +213,7 @@ def _stacked(copies: Sequence[Arrays], pairs: Arrays | None) -> Batch:
             parts.append(pairs.get(name, np.zeros((len(pairs["margin"]), *first.shape[1:]), first.dtype)))
         # Batches are rows, so they must be contiguous, which the parts' rows need not be.
         stacked = np.concatenate(parts) if len(parts) > 1 else first
-        tensors[name] = torch.from_numpy(np.require(stacked, requirements="CW"))
+        tensors[name] = torch.from_numpy(np.require(stacked, requirements=["C", "W"]))
     return tensors
 
 

@@ -4,14 +4,18 @@ import numpy as np
 import polars as pl
 
 from goalmouth.data.schema import PASSES
-from goalmouth.feature.arrays import Flags, Floats
+from goalmouth.feature.arrays import Codes, Flags, Floats
 from goalmouth.feature.states import States, latest
 
 PARTS = ("passing", "carrying", "shooting", "defending", "ball_lost")
+# The chance of scoring after an average pass. Nobody is credited for receiving the ball in a better place
+# than that, so nobody is charged more of their team's chance for losing it.
+ORDINARY_POSSESSION = 0.01
 
-_DUELS = ("duel", "aerial")
-_DEFENDING = ("tackle", "interception", "recovery", "block", "clearance")
-_KEEPING = ("keeper_save", "keeper_claim", "keeper_punch", "keeper_other")
+_CONTROL = (*PASSES, "carry", "take_on", "shot")
+_CONTESTS = ("duel", "aerial", "tackle", "take_on", "dispossessed")
+_STOPS = ("interception", "block", "clearance", "keeper_claim", "keeper_punch")
+_SAME_MOMENT_SECONDS = 3
 
 
 def with_chances(states: States, chances: Floats, xg: Floats) -> Floats:
@@ -20,50 +24,58 @@ def with_chances(states: States, chances: Floats, xg: Floats) -> Floats:
     return np.stack([xg + (1 - xg) * chances[:, 0], (1 - xg) * chances[:, 1]], 1)
 
 
-def changes(states: States, chances: Floats, xg: Floats) -> Floats:
-    """The change that each state brought to the chance of scoring less that of conceding, for its side."""
-    rows, side = np.arange(len(states)), np.where(states.first_side, 1, -1)
+def change_and_value(states: States, chances: Floats, xg: Floats) -> tuple[Floats, Floats]:
+    """What each state changed in its side's chance of scoring less that of conceding, and its credit."""
     # A chance is spent once it is taken, so the next action starts from what follows a miss.
-    edge = (chances[:, 0] - chances[:, 1]) * side
-    after = with_chances(states, chances, xg)
-    change = after[:, 0] - after[:, 1] - side * edge[rows - 1 - _other_half_of_a_contest(states)]
+    same_side = states.first_side == np.roll(states.first_side, 1)
+    before = np.roll(chances, 1, 0)
+    before = np.where(same_side[:, None], before, before[:, ::-1])
+    gain = with_chances(states, chances, xg) - before
     shot = states.of_type("shot") & states.is_action
-    penalty = shot & np.roll(states.awarded & states.of_type("shot"), 1)
-    # What became of a shot belongs to its finish.
+    change = (gain[:, 0] - gain[:, 1]) * ~_nobodys(states, shot)
+
+    forgiven = (parts(states) == PARTS.index("ball_lost")) * (-gain[:, 0] - ORDINARY_POSSESSION).clip(0)
+    penalty = np.roll(states.awarded & states.of_type("shot"), 1)
+    own = np.where(shot, np.nan_to_num(xg[states.row]) * ~penalty, change + forgiven * (change != 0))
+    opposed = np.roll(own, 1) * np.where(same_side, 1, -1)
+    return change, own + opposed * _answers(states)
+
+
+def _nobodys(states: States, shot: Flags) -> Flags:
+    """The states that no player is credited with: dead balls, own goals, and what became of a shot."""
     stops = states.of_type("block", "keeper_save", "keeper_other")
     finish = stops & shot[latest(~stops)]
-    nobodys = states.awarded | states.of_type("out") | states.flag("after_goal")
     own_goal = states.flag("goal") & ~shot
-    return np.where(penalty | finish | nobodys | own_goal | (shot & np.isnan(xg[states.row])), 0, change)
+    return finish | own_goal | states.awarded | states.of_type("out") | states.flag("after_goal")
 
 
-def _other_half_of_a_contest(states: States) -> Flags:
-    """Actions that are the same moment as the opponent's before them, such as a tackle after a take-on.
+def _answers(states: States) -> Flags:
+    """Actions that are the other half of the opponent's before them, such as a tackle after a take-on.
 
-    Both are measured from the state before that moment: one is charged what the other is credited.
+    The first of the two shows the result, so the second is credited with what the first was charged.
     """
-    acting_side = states.first_side ^ states.mirrored
-    contests = states.of_type(*_DUELS, "tackle", "take_on", "dispossessed")
-    stops = states.of_type("interception", "block", "clearance", "keeper_claim", "keeper_punch")
-    failed = states.among("result", "fail")
-    foul = states.of_type("foul")
-    answers = (contests & np.roll(contests, 1)) | (foul & np.roll(foul, 1))
-    answers |= stops & np.roll(failed & states.of_type(*PASSES), 1)
+    acting_side, foul = states.first_side ^ states.mirrored, states.of_type("foul")
+    contest, failed_pass = (
+        states.of_type(*_CONTESTS),
+        states.of_type(*PASSES) & states.among("result", "fail"),
+    )
+    answers = (contest & np.roll(contest, 1)) | (foul & np.roll(foul, 1))
+    answers |= states.of_type(*_STOPS) & np.roll(failed_pass, 1)
     answers &= (acting_side != np.roll(acting_side, 1)) & states.is_action & np.roll(states.is_action, 1)
-    answers &= states.began - np.roll(states.clock, 1) < 3
+    answers &= states.began - np.roll(states.clock, 1) < _SAME_MOMENT_SECONDS
     # In a run of duels, every second row begins a new one.
-    return answers & ((np.arange(len(states)) - latest(~answers)) % 2 == 1)
+    return np.asarray(answers & ((np.arange(len(states)) - latest(~answers)) % 2 == 1))
 
 
-def _part_numbers(states: States) -> np.ndarray[tuple[int], np.dtype[np.intp]]:
-    """The place in `PARTS` of each state's change."""
-    had_the_ball = states.first_side[
-        latest(states.of_type(*PASSES, "carry", "shot") & ~states.among("result", "fail"))
-    ]
-    defending = states.of_type(*_DEFENDING, *_KEEPING, "foul") & ~states.mirrored
-    defending |= states.of_type(*_DUELS) & (had_the_ball != states.first_side)
-    lost = states.among("result", "fail", "offside") | states.of_type("offside", "bad_touch", "dispossessed")
+def parts(states: States) -> Codes:
+    """The place in `PARTS` of each state. A duel, foul or loose ball goes by which team had the ball."""
+    had_the_ball = states.first_side[latest(states.of_type(*_CONTROL))] == states.first_side
+    defending = states.of_type(*_STOPS, "tackle", "keeper_save", "keeper_other")
+    defending |= states.of_type("duel", "aerial", "recovery", "touch", "foul") & ~had_the_ball
+    lost = states.among("result", "fail", "offside")
+    lost |= states.of_type("foul", "offside", "bad_touch", "dispossessed")
     tests = {
+        "carrying": states.mirrored,
         "defending": defending,
         "ball_lost": lost,
         "passing": states.of_type(*PASSES),
@@ -72,12 +84,12 @@ def _part_numbers(states: States) -> np.ndarray[tuple[int], np.dtype[np.intp]]:
     return np.select(list(tests.values()), [PARTS.index(name) for name in tests], PARTS.index("carrying"))
 
 
-def by_action(states: States, chances: Floats, change: Floats) -> pl.DataFrame:
-    """A row for each action. It takes in the value of an unrecorded carry before it, as ``carrying``."""
-    count = states.row[-1] + 1
-    change = np.where(states.mirrored, -change, change)
-    cells = _part_numbers(states) * count + states.row
-    parts = np.bincount(cells, change, len(PARTS) * count).reshape(len(PARTS), count)
+def by_action(states: States, chances: Floats, change: Floats, value: Floats) -> pl.DataFrame:
+    """A row for each action. It takes in an unrecorded carry before it, as ``carrying``."""
+    count, turned = states.row[-1] + 1, np.where(states.mirrored, -1, 1)
+    cells = parts(states) * count + states.row
+    split = np.bincount(cells, value * turned, len(PARTS) * count).reshape(len(PARTS), count)
     chances = np.where(states.mirrored[:, None], chances[:, ::-1], chances)[states.is_action]
-    columns = {"p_score": chances[:, 0], "p_concede": chances[:, 1], "value": parts.sum(0)}
-    return pl.DataFrame(columns | dict(zip(PARTS, parts, strict=True)))
+    columns = {"p_score": chances[:, 0], "p_concede": chances[:, 1], "value": split.sum(0)}
+    columns |= dict(zip(PARTS, split, strict=True))
+    return pl.DataFrame(columns | {"change": np.bincount(states.row, change * turned, count)})

@@ -50,4 +50,4 @@ def following(states: States, gains: Floats, seconds: float = HORIZON_SECONDS) -
     totals = np.cumsum(np.abs(gains)[:, None] * np.stack([to_first_side, ~to_first_side], 1), 0)
     last = np.searchsorted(states.began, ended(states) + seconds, side="right") - 1
     gained = totals[np.maximum(last, np.arange(len(states)))] - totals
-    return np.where(states.first_side[:, None], gained, gained[:, ::-1]).astype(np.float32)
+    return np.asarray(np.where(states.first_side[:, None], gained, gained[:, ::-1]), np.float32)

@@ -59,9 +59,11 @@ class ValueModel:
         chances = KINDS[self.fitted.kind].chances(self.fitted, states)
         if not np.isfinite(chances).all():
             raise ValueError("it gives no number")
-        is_grid = self.fitted.kind == "xt"
-        change = threat.gained(self.fitted, states) if is_grid else credit.changes(states, chances, xg)
-        return credit.by_action(states, credit.with_chances(states, chances, xg), change)
+        if self.fitted.kind == "xt":
+            change = value = threat.gained(self.fitted, states)
+        else:
+            change, value = credit.change_and_value(states, chances, xg)
+        return credit.by_action(states, credit.with_chances(states, chances, xg), change, value)
 
 
 ValueModelLike = ValueModel | StrPath

@@ -6,9 +6,10 @@ import numpy as np
 import polars as pl
 
 from goalmouth.data.pitch import PITCH_LENGTH, PITCH_WIDTH
+from goalmouth.data.schema import PASSES
 from goalmouth.feature.arrays import Codes, Flags, Floats, Points
 from goalmouth.feature.states import FAR_CORNER, States
-from goalmouth.models.possession.labels import xg_gains
+from goalmouth.models.possession.labels import following, xg_gains
 from goalmouth.models.protocol import Fitted, ProgressCallback
 
 ALONG, ACROSS = 16, 12
@@ -26,34 +27,47 @@ def _moves(states: States) -> Flags:
     return states.of_type("pass", "cross", "carry")
 
 
+def _completed(states: States) -> Flags:
+    return _moves(states) & states.among("result", "success")
+
+
+def _situations(states: States) -> Codes:
+    """The ball's cell, counted apart for when it was just passed or carried there."""
+    kept = states.of_type(*PASSES, "carry") & states.among("result", "success")
+    return _cells(states, states.end) + kept * ALONG * ACROSS
+
+
 def fit(batches: Sequence[pl.DataFrame], seed: int, progress: ProgressCallback) -> Fitted:
-    """A cell's threat is the xG of shooting from it, plus the threat of wherever the ball is moved to."""
+    """A cell's threat is the xG of shooting from it, plus the threat of wherever the ball is moved to.
+
+    The grid knows no time, so the xG that followed within 15 s is counted too, for the model's chances.
+    """
     size = ALONG * ACROSS
     tries, xg, moved = np.ones(size), np.zeros(size), np.zeros((size, size))
+    visits, followed = np.ones(2 * size), np.zeros((2 * size, 2))
     for actions in batches:
-        states = States.of(actions)
+        states, gains = States.of(actions), xg_gains(actions)
         start, end = _cells(states, states.start), _cells(states, states.end)
         shots = states.of_type("shot") & states.is_action & ~np.roll(states.awarded, 1)
-        completed = _moves(states) & states.among("result", "success")
         tries += np.bincount(start[shots | _moves(states)], minlength=size)
-        xg += np.bincount(start[shots], xg_gains(actions)[states.row[shots]], size)
-        np.add.at(moved, (start[completed], end[completed]), 1)
-    grid = np.linalg.solve(np.eye(size) - moved / tries[:, None], xg / tries).reshape(ALONG, ACROSS)
-    return Fitted("xt", arrays={"grid": (grid + grid[:, ::-1]) / 2})
-
-
-def _at(fitted: Fitted, states: States, points: Points) -> Floats:
-    return np.asarray(fitted.arrays["grid"].reshape(ALONG * ACROSS)[_cells(states, points)])
+        xg += np.bincount(start[shots], gains[states.row[shots]], size)
+        np.add.at(moved, (start[_completed(states)], end[_completed(states)]), 1)
+        visits += np.bincount(_situations(states), minlength=2 * size)
+        np.add.at(followed, _situations(states), following(states, gains))
+    threat = np.linalg.solve(np.eye(size) - moved / tries[:, None], xg / tries).reshape(ALONG, ACROSS)
+    rates = (followed / visits[:, None]).reshape(2, ALONG, ACROSS, 2).clip(0, 1)
+    # Left and right are averaged.
+    return Fitted(
+        "xt", arrays={"threat": (threat + threat[:, ::-1]) / 2, "chances": (rates + rates[:, :, ::-1]) / 2}
+    )
 
 
 def chances(fitted: Fitted, states: States) -> Floats:
-    """The threat is the team's where the action left the ball, or its opponents' if the action failed."""
-    lost = states.among("result", "fail", "offside") | states.of_type("foul", "out", "offside")
-    ours, theirs = _at(fitted, states, states.end), _at(fitted, states, FAR_CORNER - states.end)
-    return np.stack([ours * ~(lost | states.of_type("shot")), theirs * lost], 1)
+    return np.asarray(fitted.arrays["chances"].reshape(2 * ALONG * ACROSS, 2)[_situations(states)])
 
 
 def gained(fitted: Fitted, states: States) -> Floats:
     """The threat that each completed pass or carry added. xT values nothing else."""
-    completed = _moves(states) & states.among("result", "success")
-    return (_at(fitted, states, states.end) - _at(fitted, states, states.start)) * completed
+    threat = fitted.arrays["threat"].reshape(ALONG * ACROSS)
+    start, end = (threat[_cells(states, points)] for points in (states.start, states.end))
+    return np.asarray((end - start) * _completed(states))
