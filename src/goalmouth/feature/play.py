@@ -146,7 +146,7 @@ def play_features(states: States) -> Features:
     for back in (1, 2):
         earlier = np.maximum(rows - back, restart)
         known = rows - back >= restart
-        before = {name: flags[earlier] & known for name, flags in action.items()}
+        before: Features = {name: flags[earlier] & known for name, flags in action.items()}
         before["ours"] = (states.first_side[earlier] == states.first_side) & known
         before["recency"] = _recency(states.clock - states.began[earlier], 3) * known
         features |= _named(f"back_{back}", before | moved_from(states.start[earlier], known))

@@ -9,12 +9,13 @@ from goalmouth.feature.arrays import Floats, ShotArrays
 from goalmouth.feature.occlusion import distance_outside_cone
 from goalmouth.feature.table import smooth_features
 from goalmouth.models.neural.layers import Batch, Layers, Outputs, Tensor, log_odds, output_layer
+from goalmouth.models.neural.messages import NODE_WIDTH, edge_inputs, pass_messages
 from goalmouth.models.preprocessing import Scaling, downweight, fit_scaling, standardise, symmetric_log_odds
 from goalmouth.models.protocol import Arrays, Fitted, Scorer, TrainingData
 
 # The nodes are the shooter, the keeper, and this many others: those nearest the ball and its way to goal.
 OTHERS = 10
-NODE_WIDTH, WIDTH = 16, 96
+WIDTH = 96
 
 
 def _inputs(arrays: ShotArrays, scaling: Scaling) -> Arrays:
@@ -39,32 +40,11 @@ def _inputs(arrays: ShotArrays, scaling: Scaling) -> Arrays:
         destination[:, 2 : 2 + chosen.shape[1]] = np.take_along_axis(values, chosen, 1)
     relative, present = arrays.relative_to_ball(point), role.sum(2)
     coordinates = [np.tanh(relative.real / 4), np.tanh(relative.imag / 2), np.log1p(np.abs(point)) - 2]
-    # An edge's angle is measured from the line of the shot.
-    gap = relative[:, None, :] - relative[:, :, None]
-    distance = np.abs(gap)
-    edges = np.stack(
-        [np.log(distance + 0.5) - 1.5, gap.real / (distance + 0.5), gap.imag / (distance + 0.5)], -1
-    )
-    adjacency = present[:, None, :] * (1 - np.eye(2 + OTHERS, dtype=np.float32)) / (1 + distance / 4)
     return {
         "shot": downweight(standardise(smooth_features(arrays), scaling), scaling),
         "nodes": np.concatenate([role, np.stack(coordinates, -1)], -1) * present[..., None],
-        "edges": edges,
-        "adjacency": adjacency,
-        "present": present,
+        **edge_inputs(relative, present),
     }
-
-
-def _pass_messages(net: Layers, name: str, nodes: Tensor, batch: Batch, receivers: int) -> Tensor:
-    """Update the first ``receivers`` nodes with the weighted sum of messages from every other node."""
-    own = nodes[:, :receivers]
-    message = net.silu(
-        net.dense(f"each.{name}.edge", batch["edges"][:, :receivers], NODE_WIDTH)
-        + net.dense(f"each.{name}.from", nodes, NODE_WIDTH)[:, None]
-        + net.dense(f"each.{name}.to", own, NODE_WIDTH)[:, :, None]
-    )
-    aggregated = (batch["adjacency"][:, :receivers, None] @ message)[:, :, 0]
-    return own + net.dense(f"{name}.update", aggregated, NODE_WIDTH, 0.3)
 
 
 def _network(net: Layers, batch: Batch) -> Outputs:
@@ -74,8 +54,8 @@ def _network(net: Layers, batch: Batch) -> Outputs:
         net.dense("each.node", batch["nodes"], NODE_WIDTH)
         + net.dense("global", shot, NODE_WIDTH, 0.5)[:, None]
     )
-    nodes = _pass_messages(net, "first", nodes, batch, 2 + OTHERS)
-    nodes = _pass_messages(net, "second", nodes, batch, 2) * batch["present"][:, :2, None]
+    nodes = pass_messages(net, "first", nodes, batch, 2 + OTHERS)
+    nodes = pass_messages(net, "second", nodes, batch, 2) * batch["present"][:, :2, None]
     both = net.concat([shot, net.dropout(nodes.reshape(-1, 2 * NODE_WIDTH), 0.25)])
     hidden = shot + net.dropout(net.silu(net.dense("readout", both, WIDTH)), 0.25)
     return output_layer(net, batch, hidden, batch["shot"])

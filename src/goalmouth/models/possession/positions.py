@@ -1,0 +1,78 @@
+"""The graph network on 360 frames, which adjusts the chances that the actions alone give."""
+
+import numpy as np
+
+from goalmouth.data.pitch import CENTRE_Y, PITCH_LENGTH
+from goalmouth.feature.arrays import Floats
+from goalmouth.feature.pictures import Pictures
+from goalmouth.feature.states import States
+from goalmouth.models.neural.layers import Batch, Layers, Tensor
+from goalmouth.models.neural.messages import NODE_WIDTH, edge_inputs, pass_messages
+from goalmouth.models.protocol import Arrays
+from goalmouth.models.regression import logit
+
+# The nodes are the ball, and this many players: those nearest it and its way to goal.
+PLAYERS = 13
+WIDTH = 32
+_GOAL = np.complex64(complex(PITCH_LENGTH, CENTRE_Y))
+# Where the network is told whether the camera saw: metres from the ball, with the goal straight ahead.
+_AROUND_BALL = np.array([8, 16, 28, 12 + 12j, 12 - 12j, 22 + 20j, 22 - 20j, -10], np.complex64)
+_NEAR_GOAL = _GOAL - np.array([2, 11, 20], np.complex64)
+
+
+def _inputs(pictures: Pictures, states: States, chances: Floats) -> Arrays:
+    ball = pictures.ball[:, None]
+    distance = np.abs(_GOAL - ball) + 0.1
+    towards_goal = (_GOAL - ball + 0.1) / np.abs(_GOAL - ball + 0.1)
+    relative = (pictures.point - ball) / towards_goal
+    seen, outfield = pictures.teammate | pictures.opponent, pictures.opponent & ~pictures.keeper
+    off_line = np.abs(relative - relative.real.clip(0, distance))
+    irrelevance = np.where(seen, off_line + 0.3 * np.abs(relative), np.inf)
+    chosen = np.lexsort((relative.real, relative.imag, irrelevance))[:, :PLAYERS]
+    last_line = np.where(outfield, pictures.point.real, ball.real - 20).max(1, keepdims=True)
+    nearest_opponent = np.where(pictures.opponent[:, None], np.abs(relative[:, None] - relative[..., None]), 20)
+
+    def as_nodes(values: Floats, of_ball: Floats | float = 0.0) -> Floats:
+        nodes = np.zeros((len(ball), 1 + PLAYERS), values.dtype)
+        nodes[:, :1], nodes[:, 1 : 1 + chosen.shape[1]] = of_ball, np.take_along_axis(values, chosen, 1)
+        return nodes
+
+    point, place, present = as_nodes(pictures.point, ball), as_nodes(relative), as_nodes(seen, True)
+    nodes = [
+        *(as_nodes(role) for role in (pictures.teammate, outfield, pictures.keeper)),
+        *(np.tanh(place.real / 12), np.tanh(place.imag / 8), np.exp(-np.abs(place) / 4)),
+        np.log1p(np.abs(_GOAL - point)) - 3.3,
+        np.tanh((point.real - last_line) / 6),
+        as_nodes(np.log1p(nearest_opponent.min(2).clip(0, 20)) * pictures.teammate) / 2,
+    ]
+    goal_side = np.abs(_GOAL - pictures.point) < distance
+    counts = [
+        *((team & where).sum(1) for team in (outfield, pictures.teammate) for where in (True, goal_side)),
+        *((outfield & (np.abs(relative) < metres)).sum(1) for metres in (3, 8)),
+        (outfield & goal_side & (off_line < 4)).sum(1),
+    ]
+    at = pictures.state
+    context = [
+        *(logit(chances[at]) / 1.5 + [3.3, 4.3]).T,
+        np.log(distance[:, 0]) - 3.7,
+        pictures.at_end,
+        states.among("result", "success")[at],
+        states.of_type("carry")[at],
+        np.log1p(np.abs(states.end - states.start)[at] * ~pictures.at_end) / 2,
+        *(np.log1p(count) - 1 for count in counts),
+        np.log1p(np.where(pictures.opponent, np.abs(relative), 20).min(1)) - 1.8,
+        np.tanh((last_line - ball.real)[:, 0] / 15),
+        *pictures.unseen(np.hstack([ball + _AROUND_BALL * towards_goal, ball * 0 + _NEAR_GOAL])).T,
+    ]
+    inputs = {"context": np.stack(context, 1), "nodes": np.stack(nodes, -1) * present[..., None]}
+    return {name: values.astype(np.float32) for name, values in (inputs | edge_inputs(place, present)).items()}
+
+
+def _network(net: Layers, batch: Batch) -> Tensor:
+    """What is added to the log-odds of scoring and of conceding."""
+    context = net.silu(net.dense("context", batch["context"], WIDTH))
+    nodes = net.silu(net.dense("each.node", batch["nodes"], NODE_WIDTH) + net.dense("global", context, NODE_WIDTH, 0.5)[:, None])
+    ball = pass_messages(net, "first", nodes, batch, 1)[:, 0]
+    everyone = (net.silu(net.dense("each.pool", nodes, NODE_WIDTH)) * batch["present"][..., None]).sum(1) / 4
+    hidden = context + net.silu(net.dense("readout", net.concat([context, ball, everyone]), WIDTH))
+    return net.dense("outputs", hidden, 2, 0.1)
