@@ -1,9 +1,9 @@
 """Rebuild a shipped possession-value model.
 
-    python training/value.py DATA default|open|xt|frames [--output FOLDER]
+    python training/value.py DATA default|open|xt [--output FOLDER]
 
 DATA holds statsbomb/ (an open-data clone) and wyscout/, with whole event files. The World Cup 2022 and the
-Women's Euro 2022 are left out of the first three, as benchmarks/value.py tests on them.
+Women's Euro 2022 are left out, as benchmarks/value.py tests on them.
 """
 
 import argparse

@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 import goalmouth
-from goalmouth.cli import charts, modelling, pages, score, scouting, start, theme, verdicts
+from goalmouth.cli import charts, modelling, pages, score, scouting, start, theme, value, verdicts
 from goalmouth.cli.help import Command, Group
 from goalmouth.cli.printing import checked_output
 from goalmouth.errors import GoalmouthError
@@ -28,6 +28,7 @@ _COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
         verdicts.replay,
     ),
     "Scouting": (scouting.players, scouting.chances),
+    "Possession value": (value.value, value.train_value, value.compare_value),
     "Charts and pages": (charts.plot, theme.words, charts.report, pages.serve, pages.tag),
     "Training models": (modelling.train, modelling.adapt, modelling.compare, modelling.features),
     "Interpreting models": (modelling.explain, modelling.importance, modelling.rules, modelling.probe),

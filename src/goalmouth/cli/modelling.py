@@ -92,14 +92,14 @@ class KindFlags:
             "votes": self.votes,
             "members": self.members,
         }
-        settings = dict(map(_parse_setting, self.settings or ()))
+        settings = dict(map(parse_setting, self.settings or ()))
         mirror = {"mirror": False} if self.no_mirror else {}
         return cast(
             "KindOptions", {name: value for name, value in given.items() if value} | mirror | settings
         )
 
 
-def _parse_setting(text: str) -> tuple[str, float]:
+def parse_setting(text: str) -> tuple[str, float]:
     from goalmouth.models.options import LIMITS
 
     name, _, number = text.partition("=")
@@ -120,7 +120,7 @@ def _read(source: SourceOptions, *columns: Iterable[str] | None) -> "gm.Dataset"
 
 
 @contextmanager
-def _progress() -> Iterator[Callable[[str], None]]:
+def training_progress() -> Iterator[Callable[[str], None]]:
     from rich.console import Console
     from rich.text import Text
 
@@ -144,7 +144,7 @@ def _save(model: "gm.Model", output: Path) -> None:
         notify("The model had learned from these matches already, so there are no figures before and after.")
 
 
-def _check_model_path(output: Path) -> None:
+def check_model_path(output: Path) -> None:
     if output.exists() and output.suffix.lower() != ".gmx":
         raise GoalmouthError(
             f"{output} exists and is not a .gmx model file, so it is left alone. Choose another name."
@@ -160,10 +160,10 @@ def train(
     seed: Seed = 0,
 ) -> None:
     """Fit a model to your shots, and save it."""
-    _check_model_path(output)
+    check_model_path(output)
     options, features = kind_flags.keywords(), kind_flags.features or ()
     data = _read(source, features)
-    with _progress() as report:
+    with training_progress() as report:
         model = gm.train(data, cast("Kind", kind), features=features, seed=seed, report=report, **options)
     _save(model, output)
     if kind == "binned":
@@ -182,9 +182,9 @@ def adapt(
 
     A few hundred shots are enough.
     """
-    _check_model_path(output)
+    check_model_path(output)
     data = source.read()
-    with _progress() as report:
+    with training_progress() as report:
         adapted = (
             gm.fine_tune(data, model, seed=seed, report=report) if fine_tune else gm.recalibrate(data, model)
         )
@@ -227,7 +227,7 @@ def compare(
 ) -> None:
     """Judge models on held-out matches, beside the provider's xG."""
     options, data = kind_flags.keywords(), _read(source, kind_flags.features, prediction)
-    with _progress() as report:
+    with training_progress() as report:
         trial = gm.trial(
             data,
             cast("list[Kind]", kind or []),

@@ -107,6 +107,10 @@ _TEMPLATES: dict[Category, dict[str, str]] = {
         "shot or key pass may be missing, which flatters the averages",
         "unplaced_passes": "left out {count:key pass|key passes} with no position",
         "cut_matches": "possession value leaves out {count:match|matches} with events cut out: {matches}",
+        "unscored_actions": "{count:shot} among the actions have no xG, and so no value",
+        "value_untimed": "minutes and rates are left out for {count:player} whom the line-ups lack in some "
+        "match: {names}",
+        "no_value": "possession value is left out. {reason}",
         "no_actions": "there are no actions for {count:shot}, whose source has no events to make them from",
     },
     "guess": {
@@ -169,6 +173,7 @@ _TEMPLATES: dict[Category, dict[str, str]] = {
         "penalty_free": "the xG and expected points are without penalties, and the scores and points are "
         "the real ones",
         "scored": "scored by the model '{model}'; detail: {levels}",
+        "valued": "{count:action} valued by the model '{model}'",
         "stand_in": "{count:shot} lacked inputs that this {model} model needs, so a logistic model in its "
         "file stood in. Train it again, and it will score them itself",
         "pooled_calibration": "{count:shot} got the pooled calibration, as there is none for the source",

@@ -64,6 +64,14 @@ class HeldOutPasses(msgspec.Struct, frozen=True):
     auc: float | None
     predicted_over_scored: float | None
 
+    def __str__(self) -> str:
+        if self.explained is None:
+            return f"no goal followed any of {self.passes:,} completed passes"
+        return (
+            f"after {self.passes:,} completed passes, {self.explained:.3f} of the log loss explained, "
+            f"AUC {self.auc:.3f}, predicted / scored {self.predicted_over_scored:.2f}"
+        )
+
 
 class Adaptation(msgspec.Struct, frozen=True):
     """How many shots a model was last adapted to, and its accuracy ``before``, on those of ``held_out``."""

@@ -8,7 +8,7 @@ import polars as pl
 from goalmouth.feature.arrays import Floats, ShotArrays
 from goalmouth.feature.occlusion import distance_outside_cone
 from goalmouth.feature.table import smooth_features
-from goalmouth.models.neural.layers import Batch, Layers, Outputs, Tensor, log_odds, output_layer
+from goalmouth.models.neural.layers import Batch, Layers, Outputs, log_odds, output_layer
 from goalmouth.models.neural.messages import NODE_WIDTH, edge_inputs, pass_messages
 from goalmouth.models.preprocessing import Scaling, downweight, fit_scaling, standardise, symmetric_log_odds
 from goalmouth.models.protocol import Arrays, Fitted, Scorer, TrainingData

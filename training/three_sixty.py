@@ -4,7 +4,7 @@ import numpy as np
 
 from goalmouth.data.pitch import CENTRE_Y, PITCH_LENGTH
 from goalmouth.feature.arrays import Floats
-from goalmouth.feature.pictures import Pictures
+from pictures import Pictures
 from goalmouth.feature.states import States
 from goalmouth.models.neural.layers import Batch, Layers, Tensor
 from goalmouth.models.neural.messages import NODE_WIDTH, edge_inputs, pass_messages
@@ -30,7 +30,9 @@ def _inputs(pictures: Pictures, states: States, chances: Floats) -> Arrays:
     irrelevance = np.where(seen, off_line + 0.3 * np.abs(relative), np.inf)
     chosen = np.lexsort((relative.real, relative.imag, irrelevance))[:, :PLAYERS]
     last_line = np.where(outfield, pictures.point.real, ball.real - 20).max(1, keepdims=True)
-    nearest_opponent = np.where(pictures.opponent[:, None], np.abs(relative[:, None] - relative[..., None]), 20)
+    nearest_opponent = np.where(
+        pictures.opponent[:, None], np.abs(relative[:, None] - relative[..., None]), 20
+    )
 
     def as_nodes(values: Floats, of_ball: Floats | float = 0.0) -> Floats:
         nodes = np.zeros((len(ball), 1 + PLAYERS), values.dtype)
@@ -65,13 +67,18 @@ def _inputs(pictures: Pictures, states: States, chances: Floats) -> Arrays:
         *pictures.unseen(np.hstack([ball + _AROUND_BALL * towards_goal, ball * 0 + _NEAR_GOAL])).T,
     ]
     inputs = {"context": np.stack(context, 1), "nodes": np.stack(nodes, -1) * present[..., None]}
-    return {name: values.astype(np.float32) for name, values in (inputs | edge_inputs(place, present)).items()}
+    return {
+        name: values.astype(np.float32) for name, values in (inputs | edge_inputs(place, present)).items()
+    }
 
 
 def _network(net: Layers, batch: Batch) -> Tensor:
     """What is added to the log-odds of scoring and of conceding."""
     context = net.silu(net.dense("context", batch["context"], WIDTH))
-    nodes = net.silu(net.dense("each.node", batch["nodes"], NODE_WIDTH) + net.dense("global", context, NODE_WIDTH, 0.5)[:, None])
+    nodes = net.silu(
+        net.dense("each.node", batch["nodes"], NODE_WIDTH)
+        + net.dense("global", context, NODE_WIDTH, 0.5)[:, None]
+    )
     ball = pass_messages(net, "first", nodes, batch, 1)[:, 0]
     everyone = (net.silu(net.dense("each.pool", nodes, NODE_WIDTH)) * batch["present"][..., None]).sum(1) / 4
     hidden = context + net.silu(net.dense("readout", net.concat([context, ball, everyone]), WIDTH))

@@ -12,7 +12,7 @@ from goalmouth.feature.states import FAR_CORNER, States
 
 
 def with_frames(actions: pl.DataFrame, three_sixty: pl.DataFrame) -> pl.DataFrame:
-    """Each action with its last frame: the ``players``, the ``visible_area``, and whether it is ``at_end``."""
+    """Each action with its last frame: ``players``, ``visible_area``, and whether it is ``at_end``."""
     key = [*MATCH_KEY, "event_id"]
     frames = three_sixty.select(*key, "players", "visible_area", at_end=pl.col("moment") == "end")
     frames = frames.filter(pl.col("players").list.len() > 0).sort("at_end").unique(key, keep="last")
@@ -88,5 +88,7 @@ class Pictures:
         # A ray from a place inside the area crosses its edge an odd number of times.
         straddles = (start.imag > 0) != (end.imag > 0)
         crosses = straddles & ((start.real * end.imag > end.real * start.imag) == (end.imag > start.imag))
-        on_pitch = (abs(points.real - PITCH_LENGTH / 2) < PITCH_LENGTH / 2) & (abs(points.imag - PITCH_WIDTH / 2) < PITCH_WIDTH / 2)
+        on_pitch = (abs(points.real - PITCH_LENGTH / 2) < PITCH_LENGTH / 2) & (
+            abs(points.imag - PITCH_WIDTH / 2) < PITCH_WIDTH / 2
+        )
         return np.asarray(on_pitch & (crosses.sum(2) % 2 == 0))
