@@ -1,10 +1,10 @@
 """The graph network on 360 frames, which adjusts the chances that the actions alone give."""
 
 import numpy as np
+from pictures import Pictures
 
 from goalmouth.data.pitch import CENTRE_Y, PITCH_LENGTH
 from goalmouth.feature.arrays import Floats
-from pictures import Pictures
 from goalmouth.feature.states import States
 from goalmouth.models.neural.layers import Batch, Layers, Tensor
 from goalmouth.models.neural.messages import NODE_WIDTH, edge_inputs, pass_messages

@@ -44,7 +44,7 @@ app = typer.Typer(
 
 for heading, commands in _COMMANDS.items():
     for command in commands:
-        app.command(command.__name__, cls=Command, rich_help_panel=heading)(command)
+        app.command(command.__name__.replace("_", "-"), cls=Command, rich_help_panel=heading)(command)
 
 
 def _show_version(asked: bool) -> None:

@@ -49,17 +49,17 @@ def cut_matches(actions: pl.DataFrame) -> pl.DataFrame:
     )
     shorter, longer = pl.min_horizontal("first", "second"), pl.max_horizontal("first", "second")
     reasons = {
-        "it has no times": longer == 0,
-        "one team's actions are missing": ~pl.col("share").is_between(MIN_TEAM_SHARE, 1 - MIN_TEAM_SHARE),
-        "it has no completed passes": ~pl.col("completed"),
-        "it has too few actions for its length": pl.col("count") < MIN_ACTIONS_A_MINUTE * (shorter + longer),
-        "a half is missing or cut short": (shorter < MIN_HALF_MINUTES) | (shorter < MIN_HALF_RATIO * longer),
-        f"over {MAX_GAP_MINUTES} minutes pass with no action": pl.col("gap") > MAX_GAP_MINUTES,
-        "it has no shots": ~pl.col("shots"),
-        "it has no failed passes": ~pl.col("failed"),
-        "it has no restarts": ~pl.col("restarts"),
-        "it has no defensive actions": ~pl.col("defending"),
-        "the ball keeps jumping between actions": pl.col("jump") > MAX_JUMP_SHARE,
+        "no times": longer == 0,
+        "one team's actions missing": ~pl.col("share").is_between(MIN_TEAM_SHARE, 1 - MIN_TEAM_SHARE),
+        "no completed passes": ~pl.col("completed"),
+        "too few actions for the time played": pl.col("count") < MIN_ACTIONS_A_MINUTE * (shorter + longer),
+        "a half missing or cut short": (shorter < MIN_HALF_MINUTES) | (shorter < MIN_HALF_RATIO * longer),
+        f"over {MAX_GAP_MINUTES} minutes with no action": pl.col("gap") > MAX_GAP_MINUTES,
+        "no shots": ~pl.col("shots"),
+        "no failed passes": ~pl.col("failed"),
+        "no restarts": ~pl.col("restarts"),
+        "no defensive actions": ~pl.col("defending"),
+        "a ball that keeps jumping between actions": pl.col("jump") > MAX_JUMP_SHARE,
     }
     return matches.select(*MATCH_KEY, reason=schema.first_that_fits(reasons, schema.TEXT)).drop_nulls(
         "reason"
@@ -76,11 +76,12 @@ def whole_play(data: Dataset) -> Dataset:
             "In Python, read them with actions=True."
         )
     bare = data.matches.join(actions.select(MATCH_KEY).unique(), MATCH_KEY, "anti", maintain_order="left")
-    cut = pl.concat([cut_matches(actions), bare.select(*MATCH_KEY, reason=pl.lit("it has only shots"))])
+    cut = pl.concat([cut_matches(actions), bare.select(*MATCH_KEY, reason=pl.lit("only shots"))])
     if cut.is_empty():
         return replace(data, actions=actions)
     kept = data.matches.join(cut, MATCH_KEY, "anti", maintain_order="left")
-    examples = listing(cut.select(pl.format("{} ({})", "match_id", "reason")).to_series())
+    by_reason = cut.group_by("reason", maintain_order=True).agg("match_id").iter_rows()
+    examples = "; ".join(f"{reason} in {listing(ids)}" for reason, ids in by_reason)
     if cut.height > MAX_LEFT_OUT * data.matches.height:
         raise DataError(
             f"Possession value needs every action of a match, and events are cut out of {cut.height:,} of "

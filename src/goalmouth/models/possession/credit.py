@@ -46,7 +46,9 @@ def _nobodys(states: States, shot: Flags) -> Flags:
     stops = states.of_type("block", "keeper_save", "keeper_other")
     finish = stops & shot[latest(~stops)]
     own_goal = states.flag("goal") & ~shot
-    return finish | own_goal | states.awarded | states.of_type("out") | states.flag("after_goal")
+    # Nothing was in play before a row that follows the whistle, such as a keeper's facing a penalty.
+    whistled = states.of_type("foul", "out", "offside")[np.roll(latest(~states.of_type("keeper_other")), 1)]
+    return whistled | finish | own_goal | states.awarded | states.of_type("out") | states.flag("after_goal")
 
 
 def _answers(states: States) -> Flags:
