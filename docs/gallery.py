@@ -23,7 +23,7 @@ from goalmouth.plots.saving import file_output, render
 
 
 def charts(wyscout: Path) -> Iterator[tuple[str, Axes]]:
-    league = gm.score(gm.read(wyscout, competition="Premier League"), model="open")
+    league = gm.score(gm.read(wyscout, competition="Premier League", actions=True), model="open")
     salah = league.filter(player="Salah")
     match = league.only_matches(league.matches.filter(home="Liverpool", away="Manchester City"))
     simulated = gm.score(gm.demo())
@@ -37,10 +37,18 @@ def charts(wyscout: Path) -> Iterator[tuple[str, Axes]]:
         *((draw, league) for draw in (plots.ranking, plots.funnel, plots.for_and_against, plots.positions)),
         *((draw, league, "Liverpool") for draw in (plots.zones, plots.zones_conceded, plots.form)),
         *((draw, simulated) for draw in (plots.against_provider, plots.distributions)),
+        (plots.key_passes, league, "De Bruyne"),
+        (plots.chances_by, league, "Manchester City"),
+        (plots.percentiles, league, "Salah"),
+        (plots.compare_players, league, ["Salah", "Kane"]),
+        (plots.momentum, match),
+        (plots.top_actions, league, "De Bruyne"),
+        (plots.value_map, league),
         (plots.calibration, league),
         *((draw, "default") for draw in (plots.angle_sweep, plots.distance_sweep, plots.surface)),
     ]:
         yield draw.__name__.replace("_", "-"), draw(*arguments)
+    yield "form-player", plots.form(league, player="Salah")
     colours = {"Liverpool": "#E8334A", "Manchester City": "#6CABDD"}
     theme = gm.Theme(dark=True, language="es", team_colours=colours)
     yield "match-card-themed", plots.match_card(match, theme=theme)

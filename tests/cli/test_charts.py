@@ -1,3 +1,5 @@
+import shlex
+
 import polars as pl
 import pytest
 from typer.testing import CliRunner
@@ -18,7 +20,7 @@ def invoke(*arguments):
     return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
 
 
-def test_the_demo_judges_finishers_writes_its_files_and_points_on(run, tmp_path):
+def test_the_demo_judges_finishers_writes_its_files_and_points_on(run, tmp_path, monkeypatch):
     done = run("demo", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     assert "Simulated" in done.stdout
@@ -30,7 +32,19 @@ def test_the_demo_judges_finishers_writes_its_files_and_points_on(run, tmp_path)
     assert all(_is_simulated_table((folder / name).read_bytes()) for name in ("shots.csv", "finishing.csv"))
     assert _is_simulated_league((folder / "league.parquet").read_bytes())
     assert gm.read(folder / "league.parquet", actions=True).actions.equals(gm.demo(actions=True).actions)
-    assert "simulated" in (folder / "report.html").read_text(encoding="utf-8")
+    page = (folder / "report.html").read_text(encoding="utf-8")
+    assert "simulated" in page
+    assert "the value of each place" in page
+    suggested = [
+        shlex.split(line, posix=False)[1:]
+        for line in done.stdout.splitlines()
+        if line.startswith("  goalmouth")
+    ]
+    assert len(suggested) == 5
+    monkeypatch.chdir(tmp_path)
+    for command in suggested:
+        assert invoke(*(word.strip('"') for word in command)).exit_code == 0
+    assert "could not support" not in (tmp_path / "pack.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(
@@ -41,6 +55,13 @@ def test_the_demo_judges_finishers_writes_its_files_and_points_on(run, tmp_path)
         (["zones_conceded", "--team", "Team B"], ["Team B: where xG is conceded"]),
         (["for-and-against", "--team", "Team B"], ["Team A", "Team D"]),
         (["form", "--team", "Team B", "--window", 3], ["Team B: form", "last 3 matches"]),
+        (["form", "--player", "Player B9"], ["Player B9: form", "xG assisted"]),
+        (["key-passes", "--player", "Player B9"], ["Player B9: key passes"]),
+        (
+            ["chances-by", "--team", "Team B", "--by", "game_state"],
+            ["Team B: chances by game state", "Ahead"],
+        ),
+        (["compare-players", "--player", "Player B9", "--player", "Player C9"], ["Player B9 and Player C9"]),
         (["timeline", "--match", 2], ["xG so far"]),
     ],
 )
@@ -70,6 +91,10 @@ def test_a_team_report_still_sees_the_other_teams(source, tmp_path):
         (["plot", "surface"], "takes no source"),
         (["plot", "timeline"], "Choose one with --match"),
         (["plot", "form"], "Choose it with --team"),
+        (["plot", "chances-by"], "Choose it with --team"),
+        (["plot", "percentiles"], "Choose one with --player"),
+        (["plot", "compare-players", "--player", "Player A9"], "Give --player twice"),
+        (["plot", "value-map"], "action"),
         (["plot", "freeze-frame", "--shot", "none"], "0 shots have the id"),
         (["plot", "funnel", "-o", "chart.csv"], r"\.png or \.svg"),
         (["report", "-o", "report.csv"], r"with \.html"),

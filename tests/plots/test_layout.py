@@ -20,9 +20,10 @@ from goalmouth.cli.charts import CHARTS, MODEL_CHARTS
 from goalmouth.plots.layout import narrow
 from goalmouth.plots.style import contrast
 
-OF_A_MATCH = ("match_card", "match_map", "timeline", "scorelines")
+OF_A_MATCH = ("match_card", "match_map", "timeline", "scorelines", "momentum")
 OF_A_TEAM = ("zones", "zones_conceded", "form", "chances_by")
 OF_PLAYERS = {"percentiles": 1, "compare_players": 2}
+OF_ACTIONS = ("momentum", "top_actions", "value_map")
 OF_A_MODEL = ("angle_sweep", "distance_sweep", "surface")
 EVERY = [name for name in gm.plot.__all__ if name != "save"]
 SPECIAL_NAMES = ["<script>alert(1)</script>", "$x_1$", "_Şükrü Ødegård", r"$\oops{$"]
@@ -183,7 +184,7 @@ def test_twenty_positions_fit_a_phone():
         )
 
 
-@pytest.mark.parametrize("name", sorted(set(EVERY) - {"positions", *OF_A_MODEL}))
+@pytest.mark.parametrize("name", sorted(set(EVERY) - {"positions", *OF_A_MODEL, *OF_ACTIONS}))
 def test_a_chart_of_a_real_tournament_is_tidy(euro, name):
     assert_no_overlap_or_cropping(draw(name, gm.score(euro)))
 

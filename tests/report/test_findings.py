@@ -198,7 +198,7 @@ def set_pieces(data, subject, target, count, total):
     assert int(count) == shots["player"].value_counts()["count"].max()
 
 
-@claim(r"Of their last 5 matches they (.+?)\. They averaged ([\d.]+) xG for .*")
+@claim(r"Of their last 5 matches they (.+?)\. Per match they had ([\d.]+) xG for .*")
 def recent(data, subject, results, made):
     last = gm.form(data, subject["team"]).tail(5)
     worth = {"won": 3, "drew": 1, "lost": 0}

@@ -8,6 +8,7 @@ import pytest
 import goalmouth as gm
 from goalmouth.analysis import inputs
 from goalmouth.analysis.notes import collecting
+from goalmouth.models.possession.model import ValueModel
 from goalmouth.report.builder import ReportBuilder
 from goalmouth.report.kinds import build_report
 
@@ -83,6 +84,19 @@ def test_data_filtered_to_a_player_still_gives_the_passes_that_they_made(league)
     made = league.shots.filter(assist_player="Player A9").height
     said = claims(report_on(league.filter(player="Player A9")))
     assert any(claim.startswith(f"Player A9 set up {made} shots") for claim in said)
+
+
+@pytest.mark.parametrize("subject", [{}, {"team": "Team B"}, {"player": "Player A9"}])
+def test_possession_value_is_on_the_page_only_with_whole_play_and_is_worked_out_once(subject, monkeypatch):
+    play, runs, valued = gm.score(gm.demo(teams=4, actions=True), model="provider"), [], ValueModel.valued
+    monkeypatch.setattr(ValueModel, "valued", lambda *given: runs.append(1) or valued(*given))
+    [table] = next(each for each in report_on(play, **subject).sections if "value" in each.heading).tables
+    assert len(runs) == 1
+    assert table.rows[0][1][1] == pytest.approx(gm.value(play, **subject)["value"][0])
+    for data in (replace(play, actions=play.actions.clear()), play.filter(body_part="foot")):
+        report = report_on(data, **subject)
+        assert "Possession value" not in [each.heading for each in report.sections]
+        assert any("possession value" in parts for parts in report.omitted.values())
 
 
 def test_what_a_table_of_shots_cannot_support_is_left_out_with_its_reason(league):

@@ -83,8 +83,8 @@ def single_match(data: Source) -> tuple[Dataset, dict[str, Any]]:
     return inputs.peers(data), results.row(0, named=True)
 
 
-def timeline(data: Source) -> Timeline:
-    """The timeline of a single whole match."""
+def timeline(data: Source, *, also: pl.DataFrame | None = None) -> Timeline:
+    """The timeline of one whole match. Its periods run on to any ``period`` and ``clock`` in ``also``."""
     match, result = single_match(data)
     home = result["home_id"]
     known = ["team_id", "player", "period", "minute", "second"]
@@ -106,7 +106,8 @@ def timeline(data: Source) -> Timeline:
         clock=pl.col("minute") + pl.col("second").fill_null(0) / 60, minute_label=minute_label()
     )
     if events["period"].is_in(list(_PERIODS)).fill_null(False).all():
-        periods = _periods(events)
+        times = events.select("period", "clock")
+        periods = _periods(times if also is None else pl.concat([times, also], how="vertical_relaxed"))
     else:
         end = max(90, math.ceil(events.select(pl.max("clock")).item()) + 1)
         events, periods = events.with_columns(period=1), [Period(0, end, end, 0)]
@@ -122,7 +123,7 @@ def timeline(data: Source) -> Timeline:
 def _periods(events: pl.DataFrame) -> list[Period]:
     periods: list[Period] = []
     before = 0.0
-    for number in range(1, 5 if (events["period"] > 2).any() else 3):
+    for number in range(1, 5 if events["period"].is_in([3, 4]).any() else 3):
         start, length = _PERIODS[number]
         clocks = events.filter(period=number)["clock"].to_list()
         # Some clocks start again at half-time, and some halves are shorter than 45 minutes.

@@ -1,6 +1,7 @@
 """The commands that draw: plot and report."""
 
-from dataclasses import replace
+from dataclasses import astuple, replace
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -41,11 +42,14 @@ CHARTS: dict[str, tuple["Side", tuple[str, ...]]] = {
     "percentiles": ("both", ("player", "minutes", "peer_minutes")),
     "compare-players": ("both", ("player", "minutes", "peer_minutes")),
     "positions": ("both", ("seed", "tie_break")),
+    "momentum": ("both", ("value_model",)),
+    "top-actions": ("both", ("team", "player", "value_model")),
+    "value-map": ("both", ("team", "added", "value_model")),
     "against-provider": ("for", ()),
     "distributions": ("for", ()),
     "calibration": ("for", ()),
 }
-_OF_ACTIONS = ("percentiles", "compare-players")
+_OF_ACTIONS = ("percentiles", "compare-players", "momentum", "top-actions", "value-map")
 MODEL_CHARTS = ("angle-sweep", "distance-sweep", "surface")
 _NAMES = ", ".join([*CHARTS, *MODEL_CHARTS])
 
@@ -66,6 +70,12 @@ def plot(
     ] = "situation",
     minutes: MinutesFile = None,
     peer_minutes: PeerMinutes = None,
+    added: Annotated[
+        bool, Option("--added", help="For value-map: where passes and carries add value.")
+    ] = False,
+    value_model: Annotated[
+        str, Option(metavar="MODEL", help="For the charts of possession value: default, open, xt or a file.")
+    ] = "auto",
     seed: Seed = 0,
     tie_break: TieBreak = None,
     model: ChosenModel = "auto",
@@ -92,6 +102,7 @@ def plot(
         given: dict[str, Any] = {"team": source.team, "player": source.player, "shot": shot}
         given |= {"window": window, "seed": seed, "tie_break": tie_break}
         given |= {"by": by, "minutes": minutes, "peer_minutes": peer_minutes}
+        given |= {"added": added, "value_model": value_model}
         options = {option: given[option] for option in takes}
         unfiltered: dict[str, Any] = {option: None for option in takes if hasattr(source, option)}
         source = replace(source, **unfiltered)
@@ -126,16 +137,22 @@ def report(
 
     It covers a competition, or a --team, --player or --match.
     """
-    from goalmouth.report.page import check_extension, is_report, write_report
+    from goalmouth.readers.statsbomb.workers import meanwhile
+    from goalmouth.report.recognise import check_extension, is_report
 
     if output is None:
         output = Path("report.html")
         check_replaceable(output, is_report)
     check_extension(output)
-    theme = look.build()
-    # The report applies these filters itself, as it sets a team or player against everyone else.
-    everyone = replace(source, team=None, player=None).in_league(model, actions=True, post_shot=True)
-    theme = look.with_team_colours(theme, everyone)
+    # A bad theme is refused before any reading, at the cost of loading matplotlib first.
+    theme = look.build() if any(astuple(look)) else None
+    with meanwhile(lambda: [import_module(name) for name in ("goalmouth.report.page", "mplsoccer")]):
+        # The report applies these filters itself, as it sets a team or player against everyone else.
+        everyone = replace(source, team=None, player=None).in_league(model, actions=True, post_shot=True)
+
+    from goalmouth.report.page import write_report
+
+    theme = look.with_team_colours(theme or look.build(), everyone)
     with with_notes():
         write_report(
             everyone,

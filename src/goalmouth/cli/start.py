@@ -10,6 +10,14 @@ from goalmouth.cli.help import DOWNLOADS
 from goalmouth.cli.options import Output, output_option
 from goalmouth.cli.printing import notify, show, show_aligned
 
+SUGGESTIONS = (
+    'report {} --team "Team A" -o pack.html',
+    'report {} --player "Player A9" -o scouting.html',
+    "value {} --top 10",
+    "plot momentum {} --match 1",
+    'plot top-actions {} --player "Player A9"',
+)
+
 
 def competitions(
     clone: Annotated[Path | None, Argument(metavar="CLONE", help="List a local clone instead.")] = None,
@@ -43,9 +51,11 @@ def demo(
 
     It scores the shots, ranks the finishers and writes a report.
     """
+    from subprocess import list2cmdline
+
     import goalmouth as gm
     from goalmouth.files import check_replaceable
-    from goalmouth.report.page import is_report
+    from goalmouth.report.recognise import is_report
 
     for name in ("shots.csv", "finishing.csv"):
         check_replaceable(output / name, _is_simulated_table)
@@ -73,6 +83,10 @@ def demo(
     print(f"Wrote shots.csv, league.parquet, finishing.csv and report.html to {output}.")
     print(f"Every pass, carry and tackle is in {output / 'league.parquet'}, which any command can read.")
     print(f"Open the report in a browser: {(output / 'report.html').expanduser().resolve().as_uri()}")
+    path = list2cmdline([output / "league.parquet"])
+    print("\nMore to try on it:")
+    for command in SUGGESTIONS:
+        print(f"  goalmouth {command.format(path)}")
     print("\nNext, real matches (Women's Euro 2022): goalmouth finishing statsbomb:53/106")
 
 

@@ -12,6 +12,7 @@ from goalmouth.plots.saving import save
 from goalmouth.plots.shots import goal_mouth, match_map, shot_map
 from goalmouth.plots.sweeps import angle_sweep, distance_sweep, surface
 from goalmouth.plots.teams import for_and_against, positions, zones, zones_conceded
+from goalmouth.plots.value import momentum, top_actions, value_map
 
 __all__ = [
     "against_provider",
@@ -31,6 +32,7 @@ __all__ = [
     "key_passes",
     "match_card",
     "match_map",
+    "momentum",
     "percentiles",
     "positions",
     "ranking",
@@ -39,6 +41,8 @@ __all__ = [
     "shot_map",
     "surface",
     "timeline",
+    "top_actions",
+    "value_map",
     "zones",
     "zones_conceded",
 ]

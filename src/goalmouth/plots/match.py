@@ -68,6 +68,17 @@ def draw_timeline(ax: Axes, history: Timeline, match: wording.Row) -> tuple[list
     legend += [legend_marker(say("legend.goal"), style.muted)] * (not goals["own_goal"].all())
     legend += [legend_marker(say("legend.own_goal"), style.muted, marker="X")] * goals["own_goal"].any()
 
+    draw_clock(ax, history)
+    top = max(match["home_xg"], match["away_xg"], 0.5) * 1.15
+    # A goal scored on little xG needs room for its name below the lines.
+    ax.set(ylim=(-0.09 * top * (goals["total"] < 0.15 * top).any(), top))
+    scorers = [(goal["elapsed"], goal["total"], _scorer(goal)) for goal in goals.iter_rows(named=True)]
+    return legend, partial(label_points, ax, scorers, np.concatenate(line_points).repeat(5, axis=0))
+
+
+def draw_clock(ax: Axes, history: Timeline) -> None:
+    """Mark the minutes, the periods and stoppage time along the horizontal axis."""
+    style = current_style()
     ticks = {0.0: say("format.minute", minute=0)}
     for period in history.periods:
         marks = range(int(period.start // 15 + 1) * 15, int(period.regular_end) + 1, 15)
@@ -84,11 +95,7 @@ def draw_timeline(ax: Axes, history: Timeline, match: wording.Row) -> tuple[list
     if is_narrow() and len(ticks) > 7:
         ticks = dict(list(ticks.items())[::2])
     ax.set_xticks(list(ticks), list(ticks.values()))
-    top = max(match["home_xg"], match["away_xg"], 0.5) * 1.15
-    # A goal scored on little xG needs room for its name below the lines.
-    ax.set(xlim=(0, history.length + 1), ylim=(-0.09 * top * (goals["total"] < 0.15 * top).any(), top))
-    scorers = [(goal["elapsed"], goal["total"], _scorer(goal)) for goal in goals.iter_rows(named=True)]
-    return legend, partial(label_points, ax, scorers, np.concatenate(line_points).repeat(5, axis=0))
+    ax.set_xlim(0, history.length + 1)
 
 
 @chart

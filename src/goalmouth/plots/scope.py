@@ -58,7 +58,7 @@ def subject(data: Dataset) -> str:
     source = data.league
     player = wording.player_name(wording.single_name(source.shots, "player"))
     team = wording.single_name(source.shots, "team")
-    name = player or (team and wording.team_name(team)) or _one_match(source)
+    name = player or (team and wording.team_name(team)) or one_match(source)
     return name or competition_and_season(data) or say("filter.all")
 
 
@@ -92,7 +92,7 @@ def matches_phrase(data: Dataset) -> str:
     count = (data.league if options & {"player", "keeper"} else data).matches.height
     if options & {"player", "keeper"} and "match" not in options and count > 1:
         return competition_and_season(data)
-    which = _one_match(data) or (say("count.matches", count=count) if count else None)
+    which = one_match(data) or (say("count.matches", count=count) if count else None)
     return ", ".join(filter(None, [competition_and_season(data), which]))
 
 
@@ -140,7 +140,7 @@ def _names(applied: Notice) -> str:
     return ", ".join(str(name_of(name)) for name in applied.details["values"].split(", "))
 
 
-def _one_match(data: Dataset) -> str | None:
+def one_match(data: Dataset) -> str | None:
     if data.matches.height != 1 or not data.matches["away"][0] or data.shots["match_id"].has_nulls():
         return None
     home, away = map(wording.team_name, data.matches.select("home", "away").row(0))

@@ -12,7 +12,8 @@ from goalmouth.data import names
 from goalmouth.data.dataset import Dataset, Wanted, as_list
 from goalmouth.errors import DataError
 from goalmouth.plots import scope, wording
-from goalmouth.report import findings, sections
+from goalmouth.plots.style import MAX_VECTOR_MARKS
+from goalmouth.report import findings, sections, value
 from goalmouth.report.builder import ReportBuilder, joined
 from goalmouth.report.findings import Finding
 from goalmouth.report.pack import team_report
@@ -60,7 +61,6 @@ def _competition_report(data: Dataset, seed: int, tie_break: TieBreak | None) ->
         verdicts = finishing(data)
         report.findings += findings.extremes(verdicts) + findings.significant_finishers(verdicts)
         report.chart(plots.funnel, data)
-        report.chart(plots.ranking, data)
         sections.players(report, verdicts, "Players")
     if not report.sections[-1].charts:
         report.chart(plots.goal_distribution, data)
@@ -80,14 +80,17 @@ def _competition_report(data: Dataset, seed: int, tie_break: TieBreak | None) ->
         report.findings += sections.results(report, data)
 
     report.section("Shots")
-    report.chart(plots.shot_map, data)
+    # Past this many, the shots hide one another and the zones say more.
+    if len(data) <= MAX_VECTOR_MARKS:
+        report.chart(plots.shot_map, data)
     report.chart(plots.zones, data)
     report.findings += findings.unlikeliest_goal(data.shots)
     if len(data) <= sections.FEW_SHOTS:
         report.findings += findings.best_chance(data.shots)
         sections.shot_list(report, data)
-    # The keepers who faced a few chosen teams or players are not being judged on their season.
+    # The keepers and opponents of a few chosen teams or players are not being judged on their season.
     if not inputs.filtered_by(data) & {"team", "player"}:
+        value.of_league(report, value.valued(report, data))
         report.section("Keepers")
         report.findings += sections.keepers(report, data)
     sections.model_checks(report, data)
@@ -119,6 +122,7 @@ def _match_report(data: Dataset, match: wording.Row) -> ReportBuilder:
     report.section("The match")
     for chart in (plots.timeline, plots.match_map, plots.scorelines, plots.freeze_frame):
         report.chart(chart, data)
+    value.of_match(report, value.valued(report, data))
     report.section("Players and shots")
     # Only totals are shown, so what the verdicts on these players would rest on is beside the point.
     with report.optional("the players"), collecting():

@@ -1,5 +1,7 @@
 """The team report: a pack for a coach to read before a match."""
 
+from dataclasses import replace
+
 import polars as pl
 
 from goalmouth import plots
@@ -13,7 +15,7 @@ from goalmouth.data.dataset import Dataset
 from goalmouth.plots import scope, wording
 from goalmouth.plots.creation import chances_table, latest_season
 from goalmouth.plots.words import term
-from goalmouth.report import findings, patterns, sections
+from goalmouth.report import findings, patterns, sections, value
 from goalmouth.report.builder import ReportBuilder, joined
 from goalmouth.report.notes import largest_of_each
 
@@ -47,6 +49,8 @@ def team_report(data: Dataset, team: str | int, tie_break: TieBreak | None) -> R
     _attack(report, now, own, team)
     if len(both) > len(own):
         _defence(report, data.filter(team=team, side="against"))
+
+    value.of_team(report, value.valued(report, now), team)
 
     report.section("Results")
     if table is not None:
@@ -102,7 +106,7 @@ def _attack(report: ReportBuilder, now: Dataset, own: Dataset, team: str | int) 
     with report.optional("the players"):
         shots = now.filter(team=team).with_labels("situation").shots
         with collecting() as notes:
-            squad = players(now)
+            squad = players(_without_actions(now))
         report.note_gaps(sections.gaps_of(squad, notes, but=sections.ABOUT_PROFILES))
         report.findings += patterns.threats(squad, shots) + patterns.set_pieces(shots)
         involved = squad.filter(pl.col("shots") + pl.col("key_passes").fill_null(0) > 0)
@@ -118,6 +122,12 @@ def _attack(report: ReportBuilder, now: Dataset, own: Dataset, team: str | int) 
             report.table("The best combinations", pairs.head(_PAIRS), ["pair", "shots", "goals", "xg"])
     if len(own) <= sections.FEW_SHOTS:
         sections.shot_list(report, own)
+
+
+def _without_actions(data: Dataset) -> Dataset:
+    """The squad's table shows nothing that needs them, and the whole league's are slow to go through."""
+    league = None if data.unfiltered is None else _without_actions(data.unfiltered)
+    return replace(data, actions=data.actions.clear(), unfiltered=league)
 
 
 def _defence(report: ReportBuilder, faced: Dataset) -> None:

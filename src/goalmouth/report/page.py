@@ -10,7 +10,7 @@ from goalmouth.analysis import inputs
 from goalmouth.analysis.competitions import TieBreak
 from goalmouth.analysis.notes import collecting, note
 from goalmouth.data.dataset import Wanted
-from goalmouth.errors import WriteError, check_choice
+from goalmouth.errors import check_choice
 from goalmouth.files import StrPath, replacing
 from goalmouth.plots.style import default_theme
 from goalmouth.plots.theme import ThemeLike, as_theme
@@ -18,6 +18,7 @@ from goalmouth.plots.wording import model_credit
 from goalmouth.readers.options import Source
 from goalmouth.report import notes
 from goalmouth.report.kinds import build_report
+from goalmouth.report.recognise import check_extension
 
 _TEMPLATES = Path(__file__).parent / "templates"
 
@@ -99,14 +100,3 @@ def render_report(
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
-
-
-def is_report(page: bytes) -> bool:
-    """Whether `write_report` wrote this page."""
-    return " · Goalmouth</title>".encode() in page[:4096]
-
-
-def check_extension(path: StrPath) -> None:
-    """Refuse a name that a browser would not open, before any work is done."""
-    if Path(path).suffix.lower() not in (".html", ".htm"):
-        raise WriteError(f"{path}: end a report's name with .html.")

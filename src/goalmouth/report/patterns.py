@@ -83,6 +83,10 @@ def of_side(tables: Mapping[str, pl.DataFrame], side: str) -> list[Finding]:
     for row in particular[:_MOST_SENTENCES]:
         evidence = f"{_rates(row)} That is {counted(row['shots'], 'shot')}"
         evidence += "." if row["goals"] is None else f" and {counted(row['goals'], 'goal')}."
+        if row["by"] == "game_state":
+            evidence += (
+                " Take care: strong teams are ahead most and weak ones behind, which sways that average."
+            )
         found.append(Finding(f"They {verb} {row['mark']} than the league {row['phrase']}.", evidence))
     if rest := particular[_MOST_SENTENCES:]:
         also = listed([f"{row['mark']} {row['phrase']}" for row in rest])
@@ -151,7 +155,7 @@ def recent(form: pl.DataFrame, count: int = 5) -> list[Finding]:
     return [
         Finding(
             f"Of their last {count} matches they {listed(results)}.",
-            f"They averaged {made:.2f} xG for and {allowed:.2f} against a match. "
+            f"Per match they had {made:.2f} xG for and {allowed:.2f} against. "
             "So few matches say little about a change of level.",
         )
     ]

@@ -13,7 +13,7 @@ from goalmouth.plots import scope, wording
 from goalmouth.plots.players import PROFILE, pizza
 from goalmouth.plots.wording import Row, player_name
 from goalmouth.plots.words import say
-from goalmouth.report import findings, patterns, sections
+from goalmouth.report import findings, patterns, sections, value
 from goalmouth.report.builder import ReportBuilder, joined
 from goalmouth.report.findings import Finding
 
@@ -59,11 +59,12 @@ def player_report(data: Dataset, team: Wanted, player: str | int) -> ReportBuild
     )
     report = ReportBuilder("Player", name, subtitle, sections.headline(own) if own else {})
 
+    play = value.valued(report, data)
     report.section("Profile")
     row = None
     with report.optional("the profile"):
         with collecting() as notes:
-            rows = players(data, team=team, player=player)
+            rows = players(value.sharing(data, play), team=team, player=player)
         row = rows.row(0, named=True)
         report.note_gaps(sections.gaps_of(rows, notes, but=_UNRANKED))
         report.figures = _figures(row)
@@ -82,6 +83,7 @@ def player_report(data: Dataset, team: Wanted, player: str | int) -> ReportBuild
         _shooting(report, own, name)
     else:
         report.findings.append(Finding(f"{name} took no shots.", "So there is no finishing to judge."))
+    value.of_player(report, play, team, player)
     return report
 
 

@@ -74,6 +74,12 @@ _COLUMNS = {
     "npxg": Column("npxG", _ONE_DECIMAL, "xG without penalties"),
     "key_passes": Column("Key passes", _INTEGER, "passes that led to a shot"),
     "assists": Column("Assists", _INTEGER),
+    "value": Column(
+        "Value", _signed, "what the actions added to the chance of scoring less that of conceding, in goals"
+    ),
+    "value_per_90": Column("Per 90", _TWO_DECIMALS),
+    **{name: Column(_humanise(name), _signed) for name in ("passing", "carrying", "defending", "ball_lost")},
+    "shooting": Column("Shooting", _signed, "the chances taken, whatever the finish"),
     "minutes": Column("Minutes", _INTEGER),
     "shots": Column("Shots", _INTEGER),
     "goals": Column("Goals", _INTEGER),

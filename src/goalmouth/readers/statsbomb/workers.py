@@ -11,6 +11,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 
 import msgspec
@@ -21,6 +22,19 @@ from goalmouth.readers.statsbomb.extract import Extract, encoded_extracts, ticke
 START_UP_BYTES = 45_000_000
 
 _decode = msgspec.msgpack.Decoder(list[tuple[int, Extract]]).decode
+
+
+_other_work: ContextVar[Callable[[], object] | None] = ContextVar("other_work", default=None)
+
+
+@contextmanager
+def meanwhile(work: Callable[[], object]) -> Iterator[None]:
+    """Have this process do some ``work`` that it needs later, such as imports, before it joins workers."""
+    token = _other_work.set(work)
+    try:
+        yield
+    finally:
+        _other_work.reset(token)
 
 
 @contextmanager
@@ -60,6 +74,8 @@ def _start(paths: Sequence[Path], all_actions: bool, cleanup: ExitStack) -> Call
             workers.extend(_worker(request, queue, cleanup) for _ in range(count))
 
     def finish() -> dict[Path, Extract]:
+        if workers and (work := _other_work.get()):
+            work()
         found = dict(_decode(encoded_extracts(paths, tickets(queue), all_actions)))
         for worker in workers:
             if len(found) < len(paths) and worker.stdout:
