@@ -1,5 +1,7 @@
 """The commands that draw: plot and report."""
 
+import gc
+import os
 from dataclasses import astuple, replace
 from importlib import import_module
 from pathlib import Path
@@ -137,6 +139,9 @@ def report(
 
     It covers a competition, or a --team, --player or --match.
     """
+    # Idle BLAS threads spin for a while by default, on the cores that the reading needs.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
+
     from goalmouth.readers.statsbomb.workers import meanwhile
     from goalmouth.report.recognise import check_extension, is_report
 
@@ -146,7 +151,7 @@ def report(
     check_extension(output)
     # A bad theme is refused before any reading, at the cost of loading matplotlib first.
     theme = look.build() if any(astuple(look)) else None
-    with meanwhile(lambda: [import_module(name) for name in ("goalmouth.report.page", "mplsoccer")]):
+    with meanwhile(_load_drawing):
         # The report applies these filters itself, as it sets a team or player against everyone else.
         everyone = replace(source, team=None, player=None).in_league(model, actions=True, post_shot=True)
 
@@ -164,3 +169,14 @@ def report(
             theme=theme,
         )
     notify(f"Wrote {output}.")
+
+
+def _load_drawing() -> None:
+    """Import what a report draws with. None of it is garbage, so the collector need never go through it."""
+    gc.disable()
+    try:
+        for name in ("goalmouth.report.page", "mplsoccer"):
+            import_module(name)
+        gc.freeze()
+    finally:
+        gc.enable()
