@@ -148,7 +148,7 @@ def test_a_shipped_language_has_every_word_and_is_a_theme(code):
 
 
 def test_every_kind_of_row_that_a_chart_reports_as_set_aside_has_a_word():
-    kinds = set(notices._TEMPLATES["set_aside"]) - set(scope._ROUTINE)
+    kinds = set(notices._TEMPLATES["set_aside"]) - set(scope.ROUTINE)
     assert {f"set_aside.{kind}" for kind in kinds} <= words.shipped("en").keys()
 
 
