@@ -4,7 +4,7 @@ Before a restart there is the dead ball as it was awarded. Where the ball is pla
 last action left it, there is the carry that the feed does not record. No state depends on a later action.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -182,6 +182,21 @@ class States:
             np.where(added, start[row], end[row]),
             *moments.T,
         )
+
+    def in_wyscouts_words(self) -> "States":
+        """For a model that has seen no other feed. Wyscout's pass takes in receiving and carrying the ball.
+
+        What it calls a carry is a sprint, so any other feed's would be taken for one.
+        """
+        others = ~pl.col("from_wyscout")
+        has_the_ball = others & _TYPE.is_in(["carry", "recovery", "keeper_claim"]) & (_RESULT == "success")
+        block = others & (_TYPE == "block")
+        table = self.table.with_columns(
+            pl.when(~block).then(_RESULT),
+            type=pl.when(has_the_ball).then(_word("pass")).when(block).then(_word("interception")).otherwise(_TYPE),
+            pass_height=pl.when(has_the_ball).then(pl.lit("ground", schema.PASS_HEIGHT)).otherwise("pass_height"),
+        )
+        return replace(self, table=table, implied=self.implied & self.flag("from_wyscout"))
 
     def __len__(self) -> int:
         return len(self.row)

@@ -56,7 +56,8 @@ class ValueModel:
 
     def _valued(self, actions: pl.DataFrame) -> pl.DataFrame:
         states, xg = States.of(actions), actions["xg"].to_numpy()
-        chances = KINDS[self.fitted.kind].chances(self.fitted, states)
+        as_learned = states.in_wyscouts_words() if set(self.manifest.trained_on) == {"wyscout"} else states
+        chances = KINDS[self.fitted.kind].chances(self.fitted, as_learned)
         if not np.isfinite(chances).all():
             raise ValueError("it gives no number")
         if self.fitted.kind == "xt":
