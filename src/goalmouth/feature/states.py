@@ -193,8 +193,14 @@ class States:
         block = others & (_TYPE == "block")
         table = self.table.with_columns(
             pl.when(~block).then(_RESULT),
-            type=pl.when(has_the_ball).then(_word("pass")).when(block).then(_word("interception")).otherwise(_TYPE),
-            pass_height=pl.when(has_the_ball).then(pl.lit("ground", schema.PASS_HEIGHT)).otherwise("pass_height"),
+            type=pl.when(has_the_ball)
+            .then(_word("pass"))
+            .when(block)
+            .then(_word("interception"))
+            .otherwise(_TYPE),
+            pass_height=pl.when(has_the_ball)
+            .then(pl.lit("ground", schema.PASS_HEIGHT))
+            .otherwise("pass_height"),
         )
         return replace(self, table=table, implied=self.implied & self.flag("from_wyscout"))
 
