@@ -70,9 +70,8 @@ def pass_test(test, peers):
         theirs = peers.unique("event_id", keep="last", maintain_order=True).select(
             "event_id", "vaep_p_score", "xt_p_score"
         )
-        print(
-            f"{passes.join(theirs, 'event_id', 'anti').height} of {passes.height:,} passes are not in SPADL.\n"
-        )
+        lacking = passes.join(theirs, "event_id", "anti").height
+        print(f"{lacking} of {passes.height:,} passes are not in SPADL.\n")
         passes = passes.join(theirs, "event_id", maintain_order="left")
         for name, column in (("socceraction's VAEP", "vaep_p_score"), ("socceraction's xT", "xt_p_score")):
             chances[name] = recalibrated(passes[column].to_numpy(), passes["scored"].to_numpy())
@@ -89,13 +88,12 @@ def pass_test(test, peers):
             -gaps[name][f"log_loss_{end}"] * (1 - scores.explained) / scores.log_loss
             for end in ("high", "low")
         )
-        print(
-            f"| {name} | {scores.explained:.4f} | {low:+.3f} to {high:+.3f} | {scores.auc:.3f} | {scores.predicted_over_scored:.3f} |"
-        )
+        print(f"| {name} | {scores.explained:.4f} | {low:+.3f} to {high:+.3f} ", end="")
+        print(f"| {scores.auc:.3f} | {scores.predicted_over_scored:.3f} |")
 
 
 def across_halves(rows, key, first, second, least):
-    """The mean correlation of one figure per match, in a random half of the matches, with another in the rest."""
+    """The mean correlation of a figure per match in a random half of the matches with another in the rest."""
     rng, matches, found = np.random.default_rng(0), rows["match_id"].unique().sort(), []
     for _ in range(HALVINGS):
         in_half = pl.col("match_id").is_in(rng.permutation(matches.to_list())[: len(matches) // 2].tolist())
@@ -124,9 +122,8 @@ def halves(season, peers):
         )
         for own, other in (("home", "away"), ("away", "home"))
     )
-    print(
-        "\n| Figure | Player, with itself | Team, with goal difference | For less against |\n|---|--:|--:|--:|"
-    )
+    print("\n| Figure | Player, with itself | Team, with goal difference | For less against |")
+    print("|---|--:|--:|--:|")
     for name, (rows, column) in figures.items():
         players, teams = (
             each.join(rows.group_by(key).agg(own=pl.sum(column)), key, "left").fill_null(0)

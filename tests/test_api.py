@@ -49,7 +49,7 @@ ARGUMENTS = {
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     """Unscored simulated shots in two files: a league, and one of its matches."""
-    folder, league = tmp_path_factory.mktemp("api"), gm.demo(teams=6)
+    folder, league = tmp_path_factory.mktemp("api"), gm.demo(teams=6, actions=True)
     gm.write(league, folder / "league.parquet")
     gm.write(league.filter(match=1), folder / "match.parquet")
     return folder

@@ -20,16 +20,20 @@ COUNTS = ("shots", "goals", "np_goals", "key_passes", "assists")
 # In the order in which they are shown.
 TOTALS = (
     *("shots", "goals", "np_goals", "xg", "npxg"),
-    *("key_passes", "assists", "xg_assisted", "xg_chain", "xg_buildup"),
+    *("key_passes", "assists", "xg_assisted", "xg_chain", "xg_buildup", "value"),
 )
+FROM_ACTIONS = ("xg_chain", "xg_buildup", "value")
 
 
-def contributions(data: Dataset, labels: Sequence[str] = (), *, chains: bool = True) -> pl.DataFrame:
+def contributions(
+    data: Dataset, labels: Sequence[str] = (), *, chains: bool = True, values: pl.DataFrame | None = None
+) -> pl.DataFrame:
     """Rows whose sums are players' `TOTALS`, from a dataset that `inputs.everyone` gave.
 
     Each names a player and has the columns `OF_A_SIDE`. It is an appearance, which is ``listed`` and has
     ``minutes``, or a part in one shot, with that shot's ``labels``. A figure is 0 in a row that adds nothing
     to it, and null where the source cannot support it, so that no sum that includes the row is known.
+    ``values`` are the players' possession values in each match that has them.
     """
     shots = data.with_labels("venue", "date", *labels).shots
     kept = list(dict.fromkeys([*OF_A_SIDE, *labels]))
@@ -64,6 +68,10 @@ def contributions(data: Dataset, labels: Sequence[str] = (), *, chains: bool = T
         parts.append(
             shots.select(*kept, xg_buildup=npxg, xg_chain=npxg)[built["shot"]].hstack(built.drop("shot"))
         )
+    if values is not None:
+        parts.append(
+            values.join(sides(data.matches), on=SIDE).select(*OF_A_SIDE, "player_id", "player", "value")
+        )
     rows = pl.concat(
         (
             part.drop_nulls("player_id").with_columns(
@@ -80,6 +88,9 @@ def contributions(data: Dataset, labels: Sequence[str] = (), *, chains: bool = T
         pl.when(typed).then(pl.col("npxg", "np_goals", "xg_chain", "xg_buildup")),
     )
     rows = _without_unknown_passes(rows, data.league)
+    valued = (rows.clear() if values is None else values).select(MATCH_KEY).unique().with_columns(valued=True)
+    rows = rows.join(valued, on=MATCH_KEY, how="left", maintain_order="left")
+    rows = rows.with_columns(pl.when("valued").then("value")).drop("valued")
     if not chains:
         return rows.with_columns(xg_chain=None, xg_buildup=None)
     whole = matches_with_chains(data.league).with_columns(chained=True)

@@ -3,7 +3,14 @@
 import polars as pl
 
 from goalmouth.analysis import inputs
-from goalmouth.analysis.contributions import PLAYER, TOTALS, chosen_players, contributions, totals
+from goalmouth.analysis.contributions import (
+    FROM_ACTIONS,
+    PLAYER,
+    TOTALS,
+    chosen_players,
+    contributions,
+    totals,
+)
 from goalmouth.analysis.finishing import check_grouping
 from goalmouth.analysis.league import LABELS, PER_MATCH, sides_of
 from goalmouth.analysis.matches import MatchDistributions
@@ -97,7 +104,7 @@ def _of_players(data: Dataset, player: Wanted, window: int) -> pl.DataFrame:
         known = pl.when(pl.col(name).is_not_null(), pl.col("minutes") > 0)
         return (90 * mean(known.then(name)) / mean(known.then("minutes"))).alias(f"rolling_{name}_per_90")
 
-    figures = [name for name in TOTALS if name not in ("xg_chain", "xg_buildup")]
+    figures = [name for name in TOTALS if name not in FROM_ACTIONS]
     return (
         played.drop_nulls("date")
         .sort("player", *PLAYER, "date", "match_id")

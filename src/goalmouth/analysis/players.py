@@ -14,14 +14,15 @@ from goalmouth.analysis.contributions import (
     known_players,
     totals,
 )
-from goalmouth.analysis.exposure import OF_A_SIDE
+from goalmouth.analysis.exposure import OF_A_SIDE, SIDE
 from goalmouth.analysis.finishing import check_grouping
 from goalmouth.analysis.given_minutes import PARTS, POSITION_WORDS, Minutes, given_minutes
 from goalmouth.analysis.involvement import ANY_MINUTE
 from goalmouth.analysis.notes import note
 from goalmouth.analysis.sums import total, total_or_null
+from goalmouth.analysis.value import check_applies, player_values, sides_of_venue, with_values
 from goalmouth.data import names
-from goalmouth.data.dataset import Wanted, as_list
+from goalmouth.data.dataset import Dataset, Wanted, as_list
 from goalmouth.data.notices import notice
 from goalmouth.data.schema import LINE_UP_POSITION
 from goalmouth.errors import DataError, OptionError
@@ -59,7 +60,8 @@ def players(
 
     Args:
         data: Anything that `goalmouth.read` takes. Shots with no ``xg`` get the one that ``auto`` picks.
-            Files are read with their actions; a `Dataset` needs ``actions=True`` for xGChain and xGBuildup.
+            Files are read with their actions; a `Dataset` needs ``actions=True`` for xGChain, xGBuildup and
+            possession value.
         split: Columns that divide each row further, such as ``season``, ``team`` or ``situation``.
         team: Keep what players did for these teams, by id or name.
         player: The players to show, by id or name.
@@ -93,7 +95,7 @@ def players(
     given = inputs.with_league(data, also=split, actions=True).filter(team=team, side="both")
     everyone = inputs.everyone(given)
     check_grouping(everyone.shots, "player", *split)
-    rows = contributions(everyone, split)
+    rows = contributions(everyone, split, values=_values(given, split))
     supplied = None if minutes is None else given_minutes(minutes, known_players(rows, given), rows)
     timed = set(split) <= {*OF_A_SIDE, *ANY_MINUTE} and "game_state" not in inputs.filtered_by(given)
 
@@ -111,6 +113,17 @@ def players(
     return table.rename({"player_id": "id"}).select(
         *dict.fromkeys(["name", *labels, *_FIGURES, "id", "provider"])
     )
+
+
+def _values(data: Dataset, split: list[str]) -> pl.DataFrame | None:
+    """Everyone's possession value in each match, or None with a notice of the reason."""
+    try:
+        check_applies(data, split)
+        values = player_values(with_values(data.league).actions, ["value"])
+    except (DataError, OptionError) as error:
+        note(notice("no_value", reason=error))
+        return None
+    return values.join(sides_of_venue(data.league.matches, data), SIDE, "semi")
 
 
 def _positions(wanted: str | Sequence[str] | None) -> list[str]:

@@ -74,16 +74,10 @@ def value(
     """
     check_choice("by", by, By)
     split = list(dict.fromkeys(map(str, as_list(split))))
-    if strange := [name for name in split if name not in OF_A_SIDE]:
-        raise OptionError(f"Value cannot be split by '{strange[0]}'. Choose from {', '.join(OF_A_SIDE)}.")
     if by == "action" and (split or min_minutes):
         raise OptionError("split and min_minutes are for players and teams, not for single actions.")
     given = with_actions(data)
-    if refused := sorted(inputs.filtered_by(given) & _SHOTS_ONLY):
-        raise DataError(
-            f"Possession value counts every action, so it takes no filter of shots ({', '.join(refused)}). "
-            "Go by action, and filter that table."
-        )
+    check_applies(given, split)
     given = given.filter(team=team, side="both")
     play = with_values(given, model)
     chosen = _chosen_sides(play, given)
@@ -108,6 +102,14 @@ def value(
     if table.is_empty():
         raise DataError("No action passes these filters.")
     return table if by == "action" and sort is None else _ranked(table, sort or "value", min_minutes)
+
+
+def check_applies(data: Dataset, split: Sequence[str]) -> None:
+    """Refuse the splits and filters that only shots have."""
+    if strange := [name for name in split if name not in OF_A_SIDE]:
+        raise OptionError(f"Value cannot be split by '{strange[0]}', only by {', '.join(OF_A_SIDE)}.")
+    if refused := sorted(inputs.filtered_by(data) & _SHOTS_ONLY):
+        raise DataError(f"Value counts every action, so it takes no filter of shots ({', '.join(refused)}).")
 
 
 def with_values(data: Dataset, model: ValueModelLike = AUTO) -> Dataset:
@@ -135,12 +137,16 @@ def player_values(actions: pl.DataFrame, figures: Sequence[str] = SUMS) -> pl.Da
     return sums.drop_nulls("player_id")
 
 
+def sides_of_venue(matches: pl.DataFrame, data: Dataset) -> pl.DataFrame:
+    """The `sides` of some matches, but for any that ``data`` has filtered out by venue."""
+    if "venue" not in inputs.filtered_by(data):
+        return sides(matches)
+    return sides(matches).filter(pl.col("venue").is_in(inputs.values_kept(data, "venue")))
+
+
 def _chosen_sides(play: Dataset, given: Dataset) -> pl.DataFrame:
-    chosen = inputs.of_chosen(sides(play.matches), given, "team_id", ("team", "matches_of"))
-    chosen = inputs.of_chosen(chosen, given, "opponent_id", ("opponent",))
-    if "venue" in inputs.filtered_by(given):
-        chosen = chosen.filter(pl.col("venue").is_in(inputs.values_kept(given, "venue")))
-    return chosen
+    chosen = inputs.of_chosen(sides_of_venue(play.matches, given), given, "team_id", ("team", "matches_of"))
+    return inputs.of_chosen(chosen, given, "opponent_id", ("opponent",))
 
 
 def _player_matches(actions: pl.DataFrame, play: Dataset, chosen: pl.DataFrame) -> pl.DataFrame:
@@ -206,9 +212,9 @@ def _ranked(table: pl.DataFrame, sort: str, min_minutes: float) -> pl.DataFrame:
     if sort not in figures:
         raise OptionError(f"sort cannot be '{sort}'. Choose from {', '.join(figures)}.")
     if min_minutes:
-        most = table["minutes"].max()
+        most = table.select(pl.max("minutes")).item()
         table = table.filter(pl.col("minutes") >= min_minutes)
         if table.is_empty():
-            known = "The source has no line-ups" if most is None else f"The most are {most:.0f}"  # type: ignore[str-bytes-safe]
+            known = "The source has no line-ups" if most is None else f"The most are {most:.0f}"
             raise DataError(f"Nobody is known to have {min_minutes:g} minutes. {known}.")
     return table.sort(sort, descending=True, nulls_last=True, maintain_order=True)

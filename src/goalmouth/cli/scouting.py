@@ -73,6 +73,7 @@ def players(
         "npxg",
         "xg_assisted",
         "xg_chain",
+        "value",
         "position",
     ]
     show(table[:top], output, brief=list(dict.fromkeys(brief)), columns=columns)

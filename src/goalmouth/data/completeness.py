@@ -71,9 +71,8 @@ def whole_play(data: Dataset) -> Dataset:
     actions = data.actions.filter(pl.col("period").ne_missing(schema.SHOOT_OUT_PERIOD))
     if actions.is_empty():
         raise DataError(
-            "Possession value needs every action of a match, and this data has only shots. Give it whole "
-            "event files, from StatsBomb, Wyscout, WhoScored, SPADL or kloppy. "
-            "In Python, read them with actions=True."
+            "Value needs every action of a match, and this data has only shots. Use whole event files, "
+            "from StatsBomb, Wyscout, WhoScored, SPADL or kloppy; in Python, read with actions=True."
         )
     bare = data.matches.join(actions.select(MATCH_KEY).unique(), MATCH_KEY, "anti", maintain_order="left")
     cut = pl.concat([cut_matches(actions), bare.select(*MATCH_KEY, reason=pl.lit("only shots"))])
@@ -84,7 +83,7 @@ def whole_play(data: Dataset) -> Dataset:
     examples = "; ".join(f"{reason} in {listing(ids)}" for reason, ids in by_reason)
     if cut.height > MAX_LEFT_OUT * data.matches.height:
         raise DataError(
-            f"Possession value needs every action of a match, and events are cut out of {cut.height:,} of "
+            f"Value needs every action of a match, and events are cut out of {cut.height:,} of "
             f"{counted(data.matches.height, 'match', 'matches')}: {examples}. {_advice(data, kept, cut)}"
         )
     frames = replace(data, actions=actions).only_matches(kept).frames

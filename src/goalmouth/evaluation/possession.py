@@ -35,7 +35,8 @@ def compare_value(
         >>> gm.compare_value(gm.demo(teams=4, actions=True), ["default", "xt"])["model"].to_list()
         ['default', 'xt']
     """
-    loaded = [load_value_model(each) for each in (models if isinstance(models, list | tuple) else [models])]  # type: ignore[arg-type]
+    listed = models if isinstance(models, Sequence) and not isinstance(models, str) else [models]
+    loaded = [load_value_model(each) for each in listed]
     if not loaded:
         raise OptionError("Name at least one model to compare.")
     play = unfiltered_play(data)

@@ -6,6 +6,7 @@ import polars as pl
 from goalmouth.data.schema import PASSES
 from goalmouth.feature.arrays import Codes, Flags, Floats
 from goalmouth.feature.states import States, latest
+from goalmouth.models.possession.labels import next_restart
 
 PARTS = ("passing", "carrying", "shooting", "defending", "ball_lost")
 # The chance of scoring after an average pass. Nobody is credited for receiving the ball in a better place
@@ -30,7 +31,10 @@ def change_and_value(states: States, chances: Floats, xg: Floats) -> tuple[Float
     same_side = states.first_side == np.roll(states.first_side, 1)
     before = np.roll(chances, 1, 0)
     before = np.where(same_side[:, None], before, before[:, ::-1])
-    gain = with_chances(states, chances, xg) - before
+    # A foul's place only suggests what was given for it, so it is worth what the referee did give.
+    given = np.where(states.of_type("foul"), next_restart(states), np.arange(len(states)))
+    after = with_chances(states, chances, xg)[given]
+    gain = np.where((states.first_side[given] == states.first_side)[:, None], after, after[:, ::-1]) - before
     shot = states.of_type("shot") & states.is_action
     change = (gain[:, 0] - gain[:, 1]) * ~_nobodys(states, shot)
 

@@ -1,10 +1,10 @@
-"""What followed each state of play. Only training and evaluation may look at it."""
+"""What followed each state of play. No chance of scoring or conceding may depend on it."""
 
 import numpy as np
 import polars as pl
 
 from goalmouth.data.schema import PASSES
-from goalmouth.feature.arrays import Flags, Floats
+from goalmouth.feature.arrays import Codes, Flags, Floats
 from goalmouth.feature.states import States, earliest
 
 HORIZON_SECONDS = 15.0
@@ -28,15 +28,20 @@ def completed_passes(states: States) -> Flags:
     return states.of_type(*PASSES) & states.among("result", "success")
 
 
-def ended(states: States) -> Floats:
-    """When each action ended. One that stops play ends at the restart, however long that takes."""
+def next_restart(states: States) -> Codes:
+    """For each state that stopped play, the dead ball that was awarded. For any other, the state itself."""
     foul = states.of_type("foul")
     only_a_record = states.of_type("out", "offside", "keeper_other") | (foul & np.roll(foul, 1))
     only_a_record |= states.flag("after_goal")
-    following = np.append(earliest(~only_a_record | states.awarded)[1:], len(states) - 1)
+    later = np.append(earliest(~only_a_record | states.awarded)[1:], len(states) - 1)
     period = states.table["period_number"].to_numpy()
-    stops_play = states.awarded[following] & (period[following] == period) & ~completed_passes(states)
-    return np.where(stops_play, states.clock[following], states.clock)
+    stops_play = states.awarded[later] & (period[later] == period) & ~completed_passes(states)
+    return np.where(stops_play, later, np.arange(len(states)))
+
+
+def ended(states: States) -> Floats:
+    """When each action ended. One that stops play ends at the restart, however long that takes."""
+    return states.clock[next_restart(states)]
 
 
 def following(states: States, gains: Floats, seconds: float = HORIZON_SECONDS) -> Floats:
