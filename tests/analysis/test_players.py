@@ -11,6 +11,8 @@ from scipy.stats import percentileofscore
 
 import goalmouth as gm
 from goalmouth.analysis.contributions import TOTALS
+from goalmouth.analysis.exposure import OF_A_SIDE
+from goalmouth.data.dataset import as_list
 
 
 class Event(TypedDict, total=False):
@@ -89,7 +91,8 @@ def test_everyone_who_played_has_a_row_and_a_position(played):
 def test_splits_add_up_to_their_totals(played, split):
     summed = gm.players(played, split=split).group_by("id").agg(pl.sum(*TOTALS))
     whole = gm.players(played).select("id", *TOTALS).join(summed, on="id", how="left", suffix=" summed")
-    for name in TOTALS:
+    # Possession value has no such parts as a shot's situation.
+    for name in TOTALS if set(as_list(split)) <= set(OF_A_SIDE) else set(TOTALS) - {"value"}:
         assert whole[f"{name} summed"].fill_null(0).to_list() == pytest.approx(whole[name].to_list())
 
 

@@ -14,7 +14,9 @@ from goalmouth.errors import DataError
 # Each limit lies well outside all of 3,471 whole StatsBomb and Wyscout matches.
 MIN_ACTIONS_A_MINUTE, MAX_GAP_MINUTES, MIN_HALF_MINUTES = 9, 15, 20
 MIN_HALF_RATIO, MIN_TEAM_SHARE = 2 / 3, 0.1
-JUMP_METRES, MAX_JUMP_SHARE = 15, 0.16
+JUMP_METRES, MAX_JUMP_SHARE = 15, 0.04
+# Other feeds leave out the run between receiving the ball and playing it.
+_JOINED_UP, _MAX_JUMP_SHARE_OF_OTHERS = ("statsbomb", "wyscout", "simulated"), 0.16
 # Up to this share of matches can be left out, with a notice. More, and the source is refused.
 MAX_LEFT_OUT = 0.1
 
@@ -48,6 +50,8 @@ def cut_matches(actions: pl.DataFrame) -> pl.DataFrame:
         share=(_TEAM.drop_nulls().first() == _TEAM).mean().fill_null(1),
     )
     shorter, longer = pl.min_horizontal("first", "second"), pl.max_horizontal("first", "second")
+    joined_up = pl.col("provider").is_in(_JOINED_UP)
+    most_jumps = pl.when(joined_up).then(MAX_JUMP_SHARE).otherwise(_MAX_JUMP_SHARE_OF_OTHERS)
     reasons = {
         "no times": longer == 0,
         "one team's actions missing": ~pl.col("share").is_between(MIN_TEAM_SHARE, 1 - MIN_TEAM_SHARE),
@@ -59,7 +63,7 @@ def cut_matches(actions: pl.DataFrame) -> pl.DataFrame:
         "no failed passes": ~pl.col("failed"),
         "no restarts": ~pl.col("restarts"),
         "no defensive actions": ~pl.col("defending"),
-        "a ball that keeps jumping between actions": pl.col("jump") > MAX_JUMP_SHARE,
+        "a ball that keeps jumping between actions": pl.col("jump") > most_jumps,
     }
     return matches.select(*MATCH_KEY, reason=schema.first_that_fits(reasons, schema.TEXT)).drop_nulls(
         "reason"

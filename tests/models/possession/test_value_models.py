@@ -161,7 +161,8 @@ def test_losing_the_ball_costs_more_near_ones_own_goal_and_pays_the_tackler():
     deep, high = lost_at(14), lost_at(92)
     assert deep["ball_lost"][2] < high["ball_lost"][2] < 0
     assert high["change"][2] < high["value"][2] == pytest.approx(-0.01, abs=0.003)
-    assert deep["defending"][3] >= -deep["value"][2]
+    assert deep["defending"][3] == pytest.approx(deep["change"][3] - deep["value"][2])
+    assert deep["defending"][3] > 0.1
 
 
 def test_a_corner_is_measured_from_the_dead_ball_whatever_led_to_it():

@@ -33,14 +33,18 @@ def change_and_value(states: States, chances: Floats, xg: Floats) -> tuple[Float
     before = np.where(same_side[:, None], before, before[:, ::-1])
     # A foul's place only suggests what was given for it, so it is worth what the referee did give.
     given = np.where(states.of_type("foul"), next_restart(states), np.arange(len(states)))
+    # That of a penalty is the xG of the kick, which is the next state.
+    penalty = states.awarded & states.of_type("shot")
+    given += penalty[given]
     after = with_chances(states, chances, xg)[given]
     gain = np.where((states.first_side[given] == states.first_side)[:, None], after, after[:, ::-1]) - before
     shot = states.of_type("shot") & states.is_action
-    change = (gain[:, 0] - gain[:, 1]) * ~_nobodys(states, shot)
+    change = (gain[:, 0] - gain[:, 1]) * ~(_nobodys(states, shot) | np.roll(penalty, 1))
 
     forgiven = (parts(states) == PARTS.index("ball_lost")) * (-gain[:, 0] - ORDINARY_POSSESSION).clip(0)
-    penalty = np.roll(states.awarded & states.of_type("shot"), 1)
-    own = np.where(shot, np.nan_to_num(xg[states.row]) * ~penalty, change + forgiven * (change != 0))
+    own = np.where(
+        shot, np.nan_to_num(xg[states.row]) * ~np.roll(penalty, 1), change + forgiven * (change != 0)
+    )
     opposed = np.roll(own, 1) * np.where(same_side, 1, -1)
     return change, own + opposed * _answers(states)
 
