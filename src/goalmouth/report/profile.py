@@ -24,8 +24,8 @@ _SKILLS = {
     "xg_buildup": ("build-up play", "xGBuildup"),
     "value": ("possession value", "possession value"),
 }
-# The reason for leaving out the percentiles says as much as these notices.
-_UNRANKED = ("no_line_ups", "players_untimed", "no_positions")
+# The page has its own reasons for leaving out the percentiles and possession value.
+_SAID_ELSEWHERE = ("no_line_ups", "players_untimed", "no_positions", "no_value")
 _FIFTHS = {"top": (80, 100), "bottom": (0, 20)}
 
 
@@ -66,7 +66,7 @@ def player_report(data: Dataset, team: Wanted, player: str | int) -> ReportBuild
         with collecting() as notes:
             rows = players(value.sharing(data, play), team=team, player=player)
         row = rows.row(0, named=True)
-        report.note_gaps(sections.gaps_of(rows, notes, but=_UNRANKED))
+        report.note_gaps(sections.gaps_of(rows, notes, but=_SAID_ELSEWHERE))
         report.figures = _figures(row)
         report.findings += standing(row)
         report.chart(pizza, data, row, part="the percentiles")
