@@ -1,5 +1,6 @@
-"""Set up .venv if need be, then run every check: Biome, TypeScript, ruff, mypy, import-linter and pytest.
+"""Set up .venv if need be, then run every check.
 
+They are Biome, TypeScript, ruff, mypy, import-linter, the build of the manual, and pytest.
 Any arguments go to pytest.
 """
 
@@ -19,6 +20,7 @@ STEPS = [
     ["ruff", "format", "--check"],
     ["mypy"],
     ["lint-imports"],
+    ["sphinx-build", "--quiet", "--fresh-env", "--fail-on-warning", "--conf-dir", "docs", ".", "site"],
     ["pytest", "--numprocesses=2", "--dist=loadfile", "-rs", *sys.argv[1:]],
 ]
 NPM_STEPS = [["install", "--no-package-lock", "--no-audit", "--no-fund"], ["run", "check"]]

@@ -10,7 +10,7 @@ from importlib import import_module
 # Forks must be watched from the start.
 from goalmouth import forks  # noqa: F401
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 @cache
