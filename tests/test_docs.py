@@ -1,12 +1,16 @@
-"""The code of the manual and of the docstrings runs, and the manual's links lead somewhere."""
+"""The manual's code and commands run, and it lists all that is public. The site's build checks its links."""
 
 import doctest
 import importlib
 import re
+import shlex
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
+import goalmouth as gm
+from goalmouth.cli import app
 from goalmouth.plots.layout import offscreen
 
 ROOT = Path(__file__).parents[1]
@@ -18,8 +22,9 @@ WITH_EXAMPLES = [
 ]
 
 
-def code_of(page):
-    return re.findall(r"^```python\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+def code_of(page, language="python"):
+    text = page.read_text(encoding="utf-8")
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if code_of(page)], ids=lambda page: page.name)
@@ -45,7 +50,22 @@ def test_the_docstring_examples_give_what_they_show(module, tmp_path, monkeypatc
     assert runner.tries
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_the_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+@pytest.mark.usefixtures("mirror")
+@pytest.mark.parametrize("guide", ["tutorial.md", "analyst.md", "blogger.md"])
+def test_the_commands_of_a_guide_run(guide, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lines = "".join(code_of(ROOT / "docs" / guide, "sh")).replace("\\\n", "").splitlines()
+    assert lines
+    for program, *arguments in map(shlex.split, lines):
+        result = CliRunner().invoke(app, arguments, catch_exceptions=False)
+        assert (program, result.exit_code) == ("goalmouth", 0), result.stderr
+        assert Path(arguments[arguments.index("-o") + 1]).exists() if "-o" in arguments else result.stdout
+
+
+def test_every_command_and_public_name_is_listed():
+    listed = set(re.findall(r"`([\w-]+)`", (ROOT / "docs" / "api.md").read_text(encoding="utf-8")))
+    assert {*gm.__all__, *(command.name for command in app.registered_commands)} - listed == set()
+
+
+def test_the_changelog_has_this_version():
+    assert f"\n## {gm.__version__}\n" in (ROOT / "CHANGELOG.md").read_text(encoding="utf-8")
