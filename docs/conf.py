@@ -15,7 +15,6 @@ exclude_patterns = [".*", "node_modules", "site"]
 
 myst_enable_extensions = ["html_image"]
 myst_heading_anchors = 3
-smartquotes = False  # It would turn an option's two hyphens into a dash.
 
 default_role = "py:obj"
 add_module_names = False
