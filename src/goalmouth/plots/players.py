@@ -246,7 +246,7 @@ def _name_spokes(ax: Axes, figures: Sequence[str], values: Sequence[str]) -> Non
             1.05 * y,
             f"{label}\n{value}",
             ha="center" if abs(x) < 0.1 else "left" if x > 0 else "right",
-            va="center" if abs(y) < 0.6 else "bottom" if y > 0 else "top",
+            va="center" if abs(y) < 0.4 else "bottom" if y > 0 else "top",
             size=current_style().small_font,
         )
 
