@@ -130,7 +130,7 @@ def with_xg(data: Dataset, model: ModelLike, *, post_shot: bool = True) -> Datas
         if lacking := shots["provider_xg"].null_count():
             raise DataError(
                 f"The source gives no xG of its own for {lacking:,} of {counted(len(data), 'shot')}. "
-                "Leave out --model provider to use Goalmouth's."
+                "Use one of Goalmouth's models in place of 'provider'."
             )
         name, log = PROVIDER, notice("provider_xg", len(data))
         with_post_shot = True

@@ -95,7 +95,7 @@ CUTS = {
     "too few actions": (TYPE == "shot").reverse().cast(int).rolling_max(8, min_samples=1).reverse() > 0,
     "one team's actions": pl.col("team_id") == pl.first("team_id").over("match_id"),
     "a half missing": pl.col("period") == 1,
-    "cut short": (pl.col("period") == 1) | (TIME < 1200),
+    "cut short": (pl.col("period") == 1) | (TIME < 2100),
     "minutes with no action": (pl.col("period") == 1) | ~TIME.is_between(600, 1600),
     "no shots": TYPE != "shot",
     "no failed passes": (TYPE != "pass") | (pl.col("result") == "success"),
@@ -108,6 +108,35 @@ CUTS = {
 def test_play_with_events_cut_out_is_refused(league, reason):
     with pytest.raises(gm.GoalmouthError, match=f"cut out of 12 of 12 matches: .*({reason})"):
         gm.value(replace(league, actions=league.actions.filter(CUTS[reason])))
+
+
+def test_a_missing_player_or_half_of_extra_time_is_refused(league):
+    one = league.filter(match=1)
+    keeper = one.appearances.filter("in_goal")["player_id"][0]
+    fourth = one.actions.filter(TIME < 900, period=2).with_columns(period=pl.lit(4, pl.Int8))
+    for actions, reason in (
+        (one.actions.remove(player_id=keeper), "a player's"),
+        (one.actions.vstack(fourth), "a half"),
+    ):
+        with pytest.raises(gm.GoalmouthError, match=reason):
+            gm.value(replace(one, actions=actions))
+
+
+def test_one_match_in_two_of_a_providers_layouts_counts_once(real_data):
+    files = [
+        real_data / "wild-files" / name
+        for name in ("whoscored_match_centre.json", "soccerdata_whoscored.csv")
+    ]
+    assert len(gm.read(files)) == 29
+    assert gm.value(files, "team")["value"].equals(gm.value(files[0], "team")["value"])
+
+
+def test_a_table_whose_order_is_lost_gives_no_actions(real_data):
+    rows = pl.read_csv(real_data / "wild-files/soccerdata_whoscored.csv", infer_schema=False)
+    for changed in (rows.sort("team", maintain_order=True), rows.reverse()):
+        data = gm.read(changed, actions=True)
+        assert (len(data), data.actions.height) == (29, 0)
+        assert any("order is lost" in each for each in data.notices)
 
 
 def test_one_cut_match_among_many_is_left_out_with_its_minutes(league):

@@ -123,11 +123,11 @@ def with_values(data: Dataset, model: ValueModelLike = AUTO) -> Dataset:
     if model == AUTO:
         model = "open" if league.model == "open" else "default"
     valuer, play = load_value_model(model), scored_play(league, model)
-    actions = actions_with_xg(play)
-    finish = (pl.col("result") == "success").cast(pl.Float64) - pl.col("xg")
-    valued = actions.hstack(valuer.valued(actions)).with_columns(finish=finish)
+    valued = valuer.valued(actions_with_xg(play))
     log = [*play.log[len(league.log) :], *notice("valued", valued.height, model=valuer.name)]
-    note(log + notice("unscored_actions", actions.filter(type="shot")["xg"].null_count()))
+    note(
+        log + notice("unscored_actions", valued.select(pl.col("xg").filter(type="shot").null_count()).item())
+    )
     return replace(play, actions=valued)
 
 

@@ -60,7 +60,7 @@ def combine(datasets: Sequence[Dataset]) -> Dataset:
     log += notice("repeated_shots", sum(map(len, datasets)) - frames["shots"].height - from_others)
     for later, first, matches in elsewhere.group_by("provider", "first").len().sort("provider").rows():
         log += notice(
-            "same_match",
+            "repeated_matches" if later == first else "same_match",
             matches,
             later=schema.CREDITS.get(later, later),
             first=schema.CREDITS.get(first, first),

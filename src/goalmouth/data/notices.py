@@ -106,6 +106,8 @@ _TEMPLATES: dict[Category, dict[str, str]] = {
         "form_unlisted": "there is no line-up for {count:match|matches}, so those in which the player had no "
         "shot or key pass may be missing, which flatters the averages",
         "unplaced_passes": "left out {count:key pass|key passes} with no position",
+        "unordered_actions": "the actions are left out, as the rows have been sorted and many share a "
+        "second, so their order is lost. Use the table in its first order",
         "cut_matches": "possession value leaves out {count:match|matches} with events cut out: {matches}",
         "unscored_actions": "{count:shot} among the actions have no xG, and so no value",
         "value_untimed": "minutes and rates are left out for {count:player} whom the line-ups lack in some "

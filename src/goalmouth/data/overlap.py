@@ -20,6 +20,7 @@ _CHANCE_OVERLAP = 0.04
 # Two providers put most shots within a minute and 5 m of each other; of unrelated matches, under a fifth.
 _MINUTES, _METRES, _FEWEST_SHOTS = 1, 5.0, 6
 _SHARE_IF_SAME_DAY_AND_GOALS, _SHARE_IF_SAME_DAY, _SHARE_IF_SAME_GOALS = 0.3, 0.45, 0.65
+_SHARE_IF_SAME_PROVIDER = 0.95
 
 
 def contained_shots(shots: pl.DataFrame) -> pl.Series:
@@ -66,11 +67,11 @@ def contained_shots(shots: pl.DataFrame) -> pl.Series:
 
 
 def same_fixtures(shots: pl.DataFrame, matches: pl.DataFrame) -> pl.DataFrame:
-    """The matches that an earlier dataset has from another provider, which is named as ``first``.
+    """The matches that an earlier dataset has under another id. Its provider is named as ``first``.
 
     Providers spell teams differently, so a match is known by its shots, and by its date if both give one.
     """
-    if matches["provider"].n_unique() < 2:
+    if matches["part"].n_unique() < 2:
         return matches.select(*RECORD, first="provider").clear()
     timed = shots.select(*RECORD, "minute", "is_goal", "x", aside=(pl.col("y") - CENTRE_Y).abs()).drop_nulls()
     goal_minutes = pl.col("minute").cast(pl.Int32).filter("is_goal").sum()
@@ -83,15 +84,21 @@ def same_fixtures(shots: pl.DataFrame, matches: pl.DataFrame) -> pl.DataFrame:
     )
     dated, undated = records.drop_nulls("date"), records.filter(pl.col("date").is_null())
     nearby = pl.concat(dated.with_columns(pl.col("date") + pl.duration(days=days)) for days in (-1, 0, 1))
-    kept = ["record", "part", "provider", "len", "goal_minutes"]
+    kept = ["record", "part", "provider", "match_id", "len", "goal_minutes"]
     same_goals = (pl.col("goal_minutes") - pl.col("goal_minutes_right")).abs() <= 2 * pl.col("goals")
     telling = same_goals & (pl.col("goals") == pl.col("goals_right")) & (pl.col("goals") > 1)
     if_same_day = pl.when(telling).then(_SHARE_IF_SAME_DAY_AND_GOALS).otherwise(_SHARE_IF_SAME_DAY)
     if_same_goals = pl.lit(_SHARE_IF_SAME_GOALS)
+    # A provider's layouts need not all give its id. People's own tables are for `contained_shots`.
+    same_provider = pl.col("provider") == pl.col("provider_right")
+    renamed = (pl.col("provider") != "unknown") & (pl.col("match_id") != pl.col("match_id_right"))
+    renamed &= pl.col("len") == pl.col("len_right")
     candidates = pl.concat(
-        pairs.filter(
-            pl.col("part") > pl.col("part_right"), pl.col("provider") != pl.col("provider_right")
-        ).select(*kept, *(f"{name}_right" for name in kept), needed=share)
+        pairs.filter(pl.col("part") > pl.col("part_right"), ~same_provider | renamed).select(
+            *kept,
+            *(f"{name}_right" for name in kept),
+            needed=pl.when(same_provider).then(_SHARE_IF_SAME_PROVIDER).otherwise(share),
+        )
         for pairs, share in (
             (dated.lazy().join(nearby.lazy(), on="date"), if_same_day),
             (undated.lazy().join(records.lazy(), on="goals").filter(same_goals), if_same_goals),

@@ -266,6 +266,11 @@ def is_penalty() -> pl.Expr:
     return pl.col("shot_type").eq_missing("penalty")
 
 
+def starts_match() -> pl.Expr:
+    """Whether a row's match is not that of the row above."""
+    return pl.any_horizontal(pl.col(MATCH_KEY).ne_missing(pl.col(MATCH_KEY).shift()))
+
+
 def first_that_fits(choices: Mapping[str, pl.Expr], dtype: pl.DataType) -> pl.Expr:
     """The first word whose condition holds."""
     return pl.coalesce(pl.when(fits).then(pl.lit(word, dtype)) for word, fits in choices.items())

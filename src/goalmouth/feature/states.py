@@ -12,7 +12,7 @@ import polars as pl
 
 from goalmouth.data import schema
 from goalmouth.data.pitch import CENTRE_Y, PITCH_LENGTH, PITCH_WIDTH
-from goalmouth.data.schema import PASSES, RESTARTS
+from goalmouth.data.schema import PASSES, RESTARTS, starts_match
 from goalmouth.feature.arrays import Codes, Flags, Floats, Points
 
 FAR_CORNER = complex(PITCH_LENGTH, PITCH_WIDTH)
@@ -32,7 +32,7 @@ def _word(word: str) -> pl.Expr:
 
 def _prepared(actions: pl.DataFrame) -> pl.DataFrame:
     """The actions with their periods numbered, restarts marked, and nothing of how a shot ended."""
-    new_match = (pl.col("match_id") != pl.col("match_id").shift()).fill_null(True)
+    new_match = starts_match()
     new_period = new_match | (pl.col("period").diff() != 0).fill_null(False)
     goal = (_IS_SHOT & _RESULT.eq_missing("success")) | _RESULT.eq_missing("own_goal")
     played = _IS_PASS | _IS_SHOT

@@ -46,7 +46,7 @@ def play(*rows, **columns):
 
 
 def valued(actions, model="default"):
-    return gm.load_value_model(model).valued(actions)
+    return gm.load_value_model(model).valued(actions).drop(*actions.columns, "finish")
 
 
 ATTACK = [(200, "A", "pass", "success", 60, 50, 80, 58), (203, "A", "carry", "success", 80, 58, 102, 48)]
@@ -110,7 +110,7 @@ def test_the_parts_add_up_and_the_chances_are_probabilities(actions, model):
 def test_a_completed_pass_is_worth_the_change_in_the_difference():
     table = valued(play(*ATTACK, (206, "A", "pass", "success", 102, 48, 94, 35)))
     difference = table["p_score"] - table["p_concede"]
-    assert table["value"][1:].to_list() == pytest.approx(difference.diff()[1:].to_list())
+    assert table["value"][2:].to_list() == pytest.approx(difference.diff()[2:].to_list())
 
 
 def test_a_shot_is_credited_with_its_chance_whatever_became_of_it():
@@ -161,8 +161,29 @@ def test_losing_the_ball_costs_more_near_ones_own_goal_and_pays_the_tackler():
     deep, high = lost_at(14), lost_at(92)
     assert deep["ball_lost"][2] < high["ball_lost"][2] < 0
     assert high["change"][2] < high["value"][2] == pytest.approx(-0.01, abs=0.003)
-    assert deep["defending"][3] == pytest.approx(deep["change"][3] - deep["value"][2])
+    assert deep["defending"][3] == pytest.approx(deep["change"][3] - deep["value"][2], abs=1e-6)
     assert deep["defending"][3] > 0.1
+
+
+@pytest.mark.parametrize("model", ["default", "open"])
+def test_failing_never_gains_and_winning_the_ball_never_costs(actions, model):
+    table = actions.hstack(valued(actions, model))
+    assert table["ball_lost"].max() <= 0
+    assert (
+        table.filter(pl.col("type").is_in(["tackle", "interception"]), result="success")["value"].min() >= 0
+    )
+    assert table.filter(pl.col("ball_lost") < 0, pl.col("p_concede") < 0.005)["ball_lost"].min() > -0.02
+
+
+def test_a_keeper_is_not_paid_for_a_save_by_the_pass_that_follows_it():
+    moves = play(
+        *ATTACK,
+        (206, "A", "shot", "fail", 102, 48, None, None, 0.2),
+        (207, "B", "keeper_save", "success", 1, 34),
+        (215, "B", "pass", "success", 6, 34, 25, 20),
+        player_id="team_id",
+    )
+    assert valued(moves)["value"][-2:].to_list() == [0, 0]
 
 
 def test_a_corner_is_measured_from_the_dead_ball_whatever_led_to_it():

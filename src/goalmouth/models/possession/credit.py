@@ -5,7 +5,7 @@ import polars as pl
 
 from goalmouth.data.schema import PASSES
 from goalmouth.feature.arrays import Codes, Flags, Floats
-from goalmouth.feature.states import States, latest
+from goalmouth.feature.states import FAR_CORNER, MAX_CARRY_SECONDS, States, latest
 from goalmouth.models.possession.labels import next_restart
 
 PARTS = ("passing", "carrying", "shooting", "defending", "ball_lost")
@@ -27,42 +27,57 @@ def with_chances(states: States, chances: Floats, xg: Floats) -> Floats:
 
 def change_and_value(states: States, chances: Floats, xg: Floats) -> tuple[Floats, Floats]:
     """What each state changed in its side's chance of scoring less that of conceding, and its credit."""
-    # A chance is spent once it is taken, so the next action starts from what follows a miss.
-    same_side = states.first_side == np.roll(states.first_side, 1)
-    before = np.roll(chances, 1, 0)
-    before = np.where(same_side[:, None], before, before[:, ::-1])
-    # A foul's place only suggests what was given for it, so it is worth what the referee did give.
-    given = np.where(states.of_type("foul"), next_restart(states), np.arange(len(states)))
-    # That of a penalty is the xG of the kick, which is the next state.
+    rows, shot = np.arange(len(states)), states.of_type("shot") & states.is_action
     penalty = states.awarded & states.of_type("shot")
-    given += penalty[given]
-    after = with_chances(states, chances, xg)[given]
-    gain = np.where((states.first_side[given] == states.first_side)[:, None], after, after[:, ::-1]) - before
-    shot = states.of_type("shot") & states.is_action
-    change = (gain[:, 0] - gain[:, 1]) * ~(_nobodys(states, shot) | np.roll(penalty, 1))
 
-    forgiven = (parts(states) == PARTS.index("ball_lost")) * (-gain[:, 0] - ORDINARY_POSSESSION).clip(0)
-    own = np.where(
-        shot, np.nan_to_num(xg[states.row]) * ~np.roll(penalty, 1), change + forgiven * (change != 0)
+    def from_our_side(values: Floats, at: Codes) -> Floats:
+        return np.where((states.first_side[at] == states.first_side)[:, None], values[at], values[at, ::-1])
+
+    # A foul's place only suggests what was given for it, so it is worth what the referee did give.
+    # A penalty is worth the xG of the kick, which is the next state.
+    given = np.where(states.of_type("foul"), next_restart(states), rows)
+    after = from_our_side(with_chances(states, chances, xg), given + penalty[given])
+    # A chance is spent once it is taken, so the next action starts from what follows a miss.
+    step = after - from_our_side(chances, rows - 1)
+    nobodys = _nobodys(states, shot) | np.roll(penalty, 1)
+    change = (step[:, 0] - step[:, 1]) * ~nobodys
+
+    answers, failed = _answers(states), states.among("result", "fail", "offside")
+    gain = after - from_our_side(chances, rows - 1 - answers)
+    completed = states.of_type(*PASSES, "carry") & ~failed
+    forgiven = ~completed * (-gain[:, 0] - ORDINARY_POSSESSION).clip(0)
+    value = (gain[:, 0] - gain[:, 1] + forgiven - np.roll(forgiven, 1) * answers) * ~nobodys
+    # A chance also moves as the model learns where a loose ball went, which is no credit to whoever lost it.
+    won = states.of_type(*_CONTESTS, *_STOPS, "recovery") & ~failed
+    value = np.select(
+        [shot, failed, won],
+        [np.nan_to_num(xg[states.row]) * ~np.roll(penalty, 1), value.clip(None, 0), value.clip(0)],
+        value,
     )
-    opposed = np.roll(own, 1) * np.where(same_side, 1, -1)
-    return change, own + opposed * _answers(states)
+    # The two rows of a foul are one state.
+    return change, np.where(answers & states.of_type("foul"), np.roll(value, 1), value)
 
 
 def _nobodys(states: States, shot: Flags) -> Flags:
     """The states that no player is credited with: dead balls, own goals, and what became of a shot."""
-    stops = states.of_type("block", "keeper_save", "keeper_other")
+    # Only the keeper's next action shows whether a save was held.
+    player = states.table["player_id"]
+    same_player = (player == player.shift()).fill_null(False).to_numpy()
+    stops = states.of_type("block", "keeper_save", "keeper_claim", "keeper_other")
+    stops |= same_player & np.roll(states.of_type("keeper_save"), 1)
     finish = stops & shot[latest(~stops)]
     own_goal = states.flag("goal") & ~shot
-    # Nothing was in play before a row that follows the whistle, such as a keeper's facing a penalty.
+    # After the whistle or a long wait, the state before no longer holds.
     whistled = states.of_type("foul", "out", "offside")[np.roll(latest(~states.of_type("keeper_other")), 1)]
-    return whistled | finish | own_goal | states.awarded | states.of_type("out") | states.flag("after_goal")
+    waited = states.began - np.roll(states.clock, 1) > MAX_CARRY_SECONDS
+    dead = states.awarded | states.of_type("out") | states.flag("after_goal")
+    return np.asarray(whistled | waited | finish | own_goal | dead)
 
 
 def _answers(states: States) -> Flags:
     """Actions that are the other half of the opponent's before them, such as a tackle after a take-on.
 
-    The first of the two shows the result, so the second is credited with what the first was charged.
+    The first of the two shows the result, so the second is measured from the state before both.
     """
     acting_side, foul = states.first_side ^ states.mirrored, states.of_type("foul")
     contest, failed_pass = (
@@ -82,6 +97,7 @@ def parts(states: States) -> Codes:
     had_the_ball = states.first_side[latest(states.of_type(*_CONTROL))] == states.first_side
     defending = states.of_type(*_STOPS, "tackle", "keeper_save", "keeper_other")
     defending |= states.of_type("duel", "aerial", "recovery", "touch", "foul") & ~had_the_ball
+    defending |= states.of_type("foul") & ((states.end.real < FAR_CORNER.real / 2) == states.first_side)
     lost = states.among("result", "fail", "offside")
     lost |= states.of_type("foul", "offside", "bad_touch", "dispossessed")
     tests = {

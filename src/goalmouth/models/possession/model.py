@@ -49,12 +49,14 @@ class ValueModel:
         write_model(path, self.manifest, self.fitted, None)
 
     def valued(self, actions: pl.DataFrame) -> pl.DataFrame:
-        """The chances, value and `credit.PARTS` of each action of some whole matches, whose shots have xG."""
+        """The actions of some whole matches, whose shots have ``xg``, with their chances and values."""
         parts = batches(actions)
         with as_model_error(self.name):
-            return pl.concat(in_threads(self._valued, parts, thread_count(len(parts))), rechunk=True)
+            return pl.concat(in_threads(self._valued, parts, thread_count(len(parts))))
 
     def _valued(self, actions: pl.DataFrame) -> pl.DataFrame:
+        # If every column has the same chunks, Polars never has to copy the whole table to align them.
+        actions = actions.rechunk()
         states, xg = States.of(actions), actions["xg"].to_numpy()
         as_learned = states.in_wyscouts_words() if set(self.manifest.trained_on) == {"wyscout"} else states
         chances = KINDS[self.fitted.kind].chances(self.fitted, as_learned)
@@ -64,7 +66,10 @@ class ValueModel:
             change = value = threat.gained(self.fitted, states)
         else:
             change, value = credit.change_and_value(states, chances, xg)
-        return credit.by_action(states, credit.with_chances(states, chances, xg), change, value)
+        valued = actions.hstack(
+            credit.by_action(states, credit.with_chances(states, chances, xg), change, value)
+        )
+        return valued.with_columns(finish=(pl.col("result") == "success").cast(pl.Float64) - pl.col("xg"))
 
 
 ValueModelLike = ValueModel | StrPath

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from goalmouth.data.dataset import Dataset
-from goalmouth.data.schema import MATCH_KEY
+from goalmouth.data.schema import MATCH_KEY, starts_match
 
 # Enough actions to vectorise well, and few enough to need little memory.
 _BATCH_ACTIONS = 16_000
@@ -38,7 +38,6 @@ def actions_with_xg(data: Dataset) -> pl.DataFrame:
 
 def batches(actions: pl.DataFrame) -> list[pl.DataFrame]:
     """The actions in slices of whole matches."""
-    changes = pl.any_horizontal(pl.col(name).ne_missing(pl.col(name).shift()) for name in MATCH_KEY)
-    starts = actions.select(pl.arg_where(changes)).to_series().to_numpy()
+    starts = actions.select(pl.arg_where(starts_match())).to_series().to_numpy()
     starts = starts[np.unique(starts // _BATCH_ACTIONS, return_index=True)[1]].tolist()
     return [actions[start:end] for start, end in zip(starts, [*starts[1:], actions.height], strict=True)]

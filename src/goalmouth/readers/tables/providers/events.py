@@ -11,6 +11,7 @@ from goalmouth.data.assembly import BY_NAME, assemble
 from goalmouth.data.context import FROM_ALL_ACTIONS, INFERRED
 from goalmouth.data.dataset import Dataset
 from goalmouth.data.line_ups import CHANGES
+from goalmouth.data.notices import notice
 from goalmouth.readers.decoding import LOOK_BACK_ACTIONS, without_unrecorded
 from goalmouth.readers.options import ReadOptions
 from goalmouth.readers.tables import cells
@@ -100,9 +101,19 @@ def with_inferred_context(
         return data
     matches = sides(actions, complete=pl.col("type").n_unique() >= _FEWEST_TYPES)
     changes = schema.conform(changes, CHANGES)
-    found = derive(actions, changes, matches, look_back=LOOK_BACK_ACTIONS, keep_actions=options.actions)
+    unordered = options.actions and _order_is_lost(actions)
+    keep_actions = options.actions and not unordered
+    found = derive(actions, changes, matches, look_back=LOOK_BACK_ACTIONS, keep_actions=keep_actions)
     found["shots"] = without_unrecorded(found["shots"], actions)
-    return with_context(data, found, [name for name in (*CONTEXT, *INFERRED) if name in found["shots"]])
+    data = with_context(data, found, [name for name in (*CONTEXT, *INFERRED) if name in found["shots"]])
+    return data.noting(notice("unordered_actions", unordered))
+
+
+def _order_is_lost(actions: pl.DataFrame) -> bool:
+    """Whether rows were sorted by something else, though only their order tells apart those of one second."""
+    step, rows_on = pl.col("time_seconds").diff(), pl.col("source_row").cast(pl.Int64).diff()
+    tied, moved = (step == 0).mean(), (~rows_on.is_between(1, 20)).filter(step > 0).mean()
+    return bool(actions.select((tied > 0.02) & (moved > 0.1)).item())
 
 
 def sides(events: pl.DataFrame, *, complete: pl.Expr) -> pl.DataFrame:
