@@ -5,7 +5,9 @@ function sortBy(heading) {
   const numeric = heading.classList.contains("number");
   const before = heading.getAttribute("aria-sort");
   const descending = before ? before === "ascending" : numeric;
-  const compare = numeric ? (a, b) => a.dataset.value - b.dataset.value : (a, b) => collator.compare(a.textContent, b.textContent);
+  const compare = numeric
+    ? (a, b) => a.dataset.value - b.dataset.value
+    : (a, b) => collator.compare(a.textContent, b.textContent);
   const rows = [...body.rows].sort((first, second) => {
     const [a, b] = [first.cells[heading.cellIndex], second.cells[heading.cellIndex]];
     // Unknown values come last in both directions.
