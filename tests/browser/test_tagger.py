@@ -375,3 +375,16 @@ def test_nothing_is_wider_than_a_phone(tagger):
     for button in ("#penalty", "#discard", "#edit-match"):
         tagger.click(button)
         assert tagger.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+
+
+def test_goals_that_do_not_reach_the_final_score_are_pointed_out(tagger):
+    expect(tagger.locator("#final-score")).to_be_hidden()
+    tagger.click("#edit-match")
+    tagger.get_by_label("Home goals").fill("1")
+    tagger.get_by_label("Away goals").fill("0")
+    tagger.click("#save-match")
+    expect(tagger.locator("#final-score")).to_be_visible()
+    expect(tagger.locator("#final-score")).to_contain_text("1\N{EN DASH}0")
+    log(tagger, "9rg")
+    expect(tagger.locator("#goals")).to_have_text("1\N{EN DASH}0")
+    expect(tagger.locator("#final-score")).to_be_hidden()

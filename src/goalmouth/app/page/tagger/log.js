@@ -23,6 +23,10 @@ const showScore = (match, events) => {
     byId(`${side}-goals`).textContent = String(logged ? own.filter(isGoal).length : (match[`${side}_score`] ?? "?"));
     byId(`${side}-xg`).textContent = logged ? sum : "not logged";
   }
+  const final = SIDES.map((side) => match[`${side}_score`]);
+  const differs = SIDES.some((side, at) => String(final[at]) !== byId(`${side}-goals`).textContent);
+  byId("final-score").hidden = final.includes(undefined) || !differs;
+  byId("final-score").textContent = `The goals logged so far don't add up to the final score, ${final.join("–")}.`;
 };
 
 /** @type {(match: Match, event: Entry) => HTMLElement} */
