@@ -1,10 +1,14 @@
 from dataclasses import replace
 
+import httpx
 import polars as pl
 import pytest
 
 import goalmouth as gm
 from goalmouth.app import lists
+from goalmouth.app.changes import Change
+from goalmouth.app.logbook import Logbook
+from goalmouth.app.server import serving
 from goalmouth.data.assembly import assemble
 
 
@@ -59,3 +63,18 @@ def test_a_match_is_found_as_people_name_it(euro, typed):
 def test_a_match_in_one_players_file_is_not_whole(league):
     assert page(league)["whole"]
     assert not page(league.filter(player="Player A9"))["whole"]
+
+
+@pytest.mark.parametrize("team", [None, "A"])
+def test_a_logged_match_has_its_score_and_its_own_clock(tmp_path, team):
+    shot = {"entry": "shot", "match_id": "m", "team": "A", "out_cm": 900, "left_cm": 0, "period": 1}
+    entries = {
+        "m": {"entry": "match", "match_id": "m", "home": "A", "away": "B", "half_minutes": 40},
+        "s": shot | {"minute": 42, "outcome": "goal"},
+        "t": shot | {"team": "B", "minute": 43, "outcome": "saved"},
+        "o": {"entry": "own_goal", "match_id": "m", "team": "B"},
+    }
+    Logbook(tmp_path / "a.csv").save([Change(key, after=entry) for key, entry in entries.items()])
+    with serving(gm.read(tmp_path / "a.csv").filter(team=team)) as address:
+        match = httpx.get(f"{address}api/group", params={"category": "matches"}).json()
+    assert (match["title"], match["listed"][0]["clock"]) == ("A 2\N{EN DASH}0 B", "40+2")

@@ -271,3 +271,13 @@ def test_a_file_keeps_its_address_and_is_not_opened_twice(season):
         pass
     with tagging(season) as second:
         assert second == first
+
+
+def test_the_report_on_one_sides_shots_is_the_teams_though_one_player_took_them(tmp_path):
+    match = {"entry": "match", "match_id": "m", "home": "A", "away": "B", "logged": "away"}
+    shot = {"entry": "shot", "match_id": "m", "team": "B", "player": "Nine", "out_cm": 900, "left_cm": 0}
+    Logbook(tmp_path / "a.csv").save(
+        [Change("m", after=match), Change("s", after=shot | {"outcome": "goal"})]
+    )
+    with connected(tmp_path / "a.csv") as client:
+        assert "<h1>B</h1>" in client.get("report?match=m", timeout=60).text

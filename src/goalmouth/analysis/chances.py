@@ -154,7 +154,8 @@ def _compared(rows: pl.DataFrame, by: str) -> pl.DataFrame:
 
     xg, minutes = pl.col("xg"), pl.col("minutes")
     largest = (total("minutes").over(_TEAM) / total("minutes").over(*SEASON, "side")).alias("largest")
-    broad = (pl.max("largest").over(*SEASON, "side") <= _LARGEST_SHARE) & (by not in _OWN)
+    # What a club's many opponents conceded to it is no league's average either.
+    broad = (pl.max("largest").over(*SEASON) <= _LARGEST_SHARE) & (by not in _OWN)
     variance = pl.max_horizontal(
         league("squares"), league("scatter") * league("minutes") / league("free_minutes")
     )

@@ -3,10 +3,10 @@
 import polars as pl
 
 from goalmouth.analysis.results import Results
-from goalmouth.data.clock import PERIOD_STARTS
 from goalmouth.data.dataset import Dataset
 from goalmouth.data.game_state import minutes_in_states
 from goalmouth.data.labels import fixture_label
+from goalmouth.data.periods import period_start
 from goalmouth.data.schema import MATCH_KEY
 from goalmouth.errors import DataError
 
@@ -50,7 +50,7 @@ def _with_length(league: Dataset) -> pl.DataFrame:
     """A match lasts as long as anyone played in it. Without line-ups, its stoppage time is not known."""
     longest = league.appearances.group_by(MATCH_KEY).agg(pl.max("minutes"))
     extended = league.shots.group_by(MATCH_KEY).agg(extra_time=(pl.col("period") > 2).any())
-    nominal = pl.when("extra_time").then(PERIOD_STARTS[5]).otherwise(PERIOD_STARTS[3])
+    nominal = pl.when("extra_time").then(period_start(5)).otherwise(period_start(3))
     return (
         league.matches.join(longest, on=MATCH_KEY, how="left")
         .join(extended, on=MATCH_KEY, how="left")

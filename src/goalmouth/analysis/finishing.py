@@ -58,6 +58,8 @@ SortColumn = Literal[
 ]
 
 _NEEDS = {
+    "situation": "how each attack began. In goalmouth tag, open a shot and choose its Situation. "
+    "If another table has it, say where: --column situation=HEADER",
     "game_state": "the minute of every goal, and both teams' shots",
     "venue": "to know which team was at home",
     "assist": "the kind of each key pass",

@@ -115,7 +115,8 @@ def _with_known_sides(data: Dataset, shots: pl.DataFrame) -> pl.DataFrame:
     # Where the source does not say, a named team is taken to have all its shots, even if that is none.
     assumed = not one_sided and not one_player
     whole = {end: pl.col("whole").fill_null(pl.col(f"{end}_id").is_not_null() & assumed) for end in _ENDS}
-    complete = data.matches.select(**whole).to_numpy()
+    stated = ((whole[end] | pl.col("whole_side").eq_missing(end)).alias(end) for end in _ENDS)
+    complete = data.matches.select(stated).to_numpy()
     listed = (complete | ((taken > 0) & own_log)) & ~(stray | crowded)[:, None]
     if not listed.any():
         for wrong, message in (

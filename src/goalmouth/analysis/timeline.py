@@ -11,12 +11,12 @@ from goalmouth.analysis.matches import matches
 from goalmouth.analysis.results import SOME_SHOTS_MISSING, error_about
 from goalmouth.data import names
 from goalmouth.data.dataset import Dataset
+from goalmouth.data.periods import period_start
 from goalmouth.data.schema import is_penalty
 from goalmouth.errors import DataError
 from goalmouth.readers.options import Source
 
-# The minute at which each period starts on the match clock, and how long it lasts before stoppage time.
-_PERIODS = {1: (0, 45), 2: (45, 45), 3: (90, 15), 4: (105, 15)}
+_PERIODS = (1, 2, 3, 4)
 
 
 @dataclass(frozen=True)
@@ -61,9 +61,7 @@ def minute_label() -> pl.Expr:
     # A provider's clock starts at 0. In a person's own table, a minute with no seconds is rounded up already.
     providers = pl.selectors.by_name("provider", require_all=False).as_expr() != "unknown"
     minute = pl.col("minute") + pl.any_horizontal(pl.col("second").is_not_null(), providers)
-    end = pl.col("period").replace_strict(
-        {period: sum(span) for period, span in _PERIODS.items()}, default=None
-    )
+    end = period_start(pl.col("period") + 1)
     return pl.when(minute > end).then(pl.format("{}+{}", end, minute - end)).otherwise(minute.cast(pl.String))
 
 
@@ -101,15 +99,20 @@ def timeline(data: Source, *, also: pl.DataFrame | None = None) -> Timeline:
             f"A timeline needs minutes, and there is none for {untimed:,} of {events.height:,} shots and "
             "goals. If a table has them, say where: --column minute=HEADER."
         )
-    events = events.drop_nulls("minute").with_columns(provider=pl.lit(result["provider"]))
+    starts = match.matches.select(period_start(each).alias(str(each)) for each in (*_PERIODS, 5)).row(0)
+    events = events.drop_nulls("minute").with_columns(
+        provider=pl.lit(result["provider"]), half_minutes=starts[1]
+    )
     events = events.with_columns(
         clock=pl.col("minute") + pl.col("second").fill_null(0) / 60, minute_label=minute_label()
     )
-    if events["period"].is_in(list(_PERIODS)).fill_null(False).all():
+    if events["period"].is_in(_PERIODS).fill_null(False).all():
         times = events.select("period", "clock")
-        periods = _periods(times if also is None else pl.concat([times, also], how="vertical_relaxed"))
+        periods = _periods(
+            times if also is None else pl.concat([times, also], how="vertical_relaxed"), starts
+        )
     else:
-        end = max(90, math.ceil(events.select(pl.max("clock")).item()) + 1)
+        end = max(starts[2], math.ceil(events.select(pl.max("clock")).item()) + 1)
         events, periods = events.with_columns(period=1), [Period(0, end, end, 0)]
     placed = [(periods[period - 1], clock) for period, clock in events.select("period", "clock").iter_rows()]
     events = events.with_columns(
@@ -120,14 +123,14 @@ def timeline(data: Source, *, also: pl.DataFrame | None = None) -> Timeline:
     return Timeline(events.select(*columns, total=pl.col("xg").cum_sum().over("at_home")), periods, untimed)
 
 
-def _periods(events: pl.DataFrame) -> list[Period]:
+def _periods(events: pl.DataFrame, starts: tuple[int, ...]) -> list[Period]:
     periods: list[Period] = []
     before = 0.0
     for number in range(1, 5 if events["period"].is_in([3, 4]).any() else 3):
-        start, length = _PERIODS[number]
+        start, length = starts[number - 1], starts[number] - starts[number - 1]
         clocks = events.filter(period=number)["clock"].to_list()
         # Some clocks start again at half-time, and some halves are shorter than 45 minutes.
-        start = min([start, *(int(clock // 5 * 5) for clock in clocks)])
+        start = min([start, *(int(clock // 5 * 5) for clock in clocks if clock < start)])
         end = max([start + length, *(math.floor(clock) + 1 for clock in clocks)])
         periods.append(Period(start, start + length, end, before))
         before += end - start

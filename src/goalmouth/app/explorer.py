@@ -13,6 +13,7 @@ from goalmouth.app.site import create_site
 from goalmouth.app.validation import SceneRequest
 from goalmouth.data import schema
 from goalmouth.data.dataset import Dataset
+from goalmouth.data.periods import with_half_minutes
 from goalmouth.evaluation.counterfactual import Row, key_pass, rescore, scene_of
 from goalmouth.models.model import Model
 
@@ -39,7 +40,7 @@ def create_app(data: Dataset, model: Model | None) -> FastAPI:
     """The explorer for scored shots. Without the model that scored them, they can be seen but not changed."""
     app = create_site("explorer", MAX_REQUEST_BYTES)
     tables = lists.build(data)
-    shots = data.shots.with_columns(id=lists.shot_ids(data.shots))
+    shots = with_half_minutes(data.shots, data.matches).with_columns(id=lists.shot_ids(data.shots))
     summary = {
         "credit": data.credit,
         "model": data.model,

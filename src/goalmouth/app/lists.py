@@ -1,14 +1,19 @@
 """The lists that the explorer browses: matches, players, and the shots of each, a page at a time."""
 
 import re
+from contextlib import suppress
 from typing import Literal
 
 import polars as pl
 
+from goalmouth.analysis import inputs
+from goalmouth.analysis.notes import collecting
+from goalmouth.analysis.results import Results
 from goalmouth.analysis.timeline import minute_label
 from goalmouth.data import names
 from goalmouth.data.dataset import Dataset
 from goalmouth.data.schema import MATCH_KEY
+from goalmouth.errors import DataError
 from goalmouth.evaluation.counterfactual import Row
 
 Category = Literal["matches", "players"]
@@ -46,9 +51,18 @@ def build(data: Dataset) -> dict[Category, pl.DataFrame]:
     columns = (*MATCH_KEY, "player_id", "player", "team", "period", "minute", "second", "xg", "is_goal")
     shots = data.shots.select(columns).with_row_index("row")
     return {
-        "matches": _with_search_text(_matches(shots, data.matches)),
+        "matches": _with_search_text(_matches(shots, _with_scores(data))),
         "players": _with_search_text(_players(shots, data.appearances)),
     }
+
+
+def _with_scores(data: Dataset) -> pl.DataFrame:
+    """The matches. One with no official score has that of its goals and own goals, if they are all listed."""
+    if (data.matches["home_score"].is_null() & data.matches["own_goals"].is_not_null()).any():
+        with suppress(DataError), collecting():
+            results = Results.of(inputs.with_league(data)).matches.filter(score_from="goals")
+            return data.matches.update(results.select(*MATCH_KEY, "home_score", "away_score"), on=MATCH_KEY)
+    return data.matches
 
 
 def _matches(shots: pl.DataFrame, matches: pl.DataFrame) -> pl.DataFrame:
@@ -120,7 +134,7 @@ def search(groups: pl.DataFrame, text: str, start: int) -> Row:
 def group_page(group: pl.DataFrame, shots: pl.DataFrame, start: int) -> Row:
     """One group, with a page of its shots."""
     rows = group["row"][0].slice(start, SHOTS_PER_PAGE)
-    page = shots.select(*_LIST_COLUMNS, "provider", "period", "minute", "second")[rows]
+    page = shots.select(*_LIST_COLUMNS, "provider", "period", "minute", "second", "^half_minutes$")[rows]
     listed = page.select(*_LIST_COLUMNS, clock=minute_label()).to_dicts()
     return group.drop("row", "words").row(0, named=True) | {"listed": listed}
 

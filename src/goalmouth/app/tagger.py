@@ -107,7 +107,10 @@ def create_app(logbook: Logbook, model: Model) -> FastAPI:
             sheet = logbook.read().sheet
             reading = read_tagged(sheet, Reading(sheet.origin))
             if match is not None and match not in reading.data.shots["match_id"]:
-                raise DataError("This match has no shots yet.")
+                raise DataError("This match has no shots to report on.")
+            # One side's shots are that team's report, even if one player took them all.
+            for fixture in reading.data.matches.filter(pl.col("match_id").eq_missing(match)).to_dicts():
+                team = team or fixture.get(fixture["whole_side"])
             data = score(reading.data.noting(summarise([reading], reading.data)), model=model)
             # Matplotlib's settings are global.
             with drawing:

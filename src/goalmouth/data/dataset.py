@@ -281,9 +281,12 @@ class Dataset:
         keep = self.shots.select(condition.fill_null(False)).to_series()
         cut = self.shots.select(MATCH_KEY).filter(~keep).unique().with_columns(cut=True)
         whole = pl.when("cut").then(False).otherwise("whole")
+        whole_side = pl.when(pl.col("cut").is_null()).then("whole_side")
         matches = self.matches.join(cut, on=MATCH_KEY, how="left", maintain_order="left")
         return replace(
-            self, shots=self.shots.filter(keep), matches=matches.with_columns(whole=whole).drop("cut")
+            self,
+            shots=self.shots.filter(keep),
+            matches=matches.with_columns(whole_side, whole=whole).drop("cut"),
         )
 
     def _within(self, matches: pl.DataFrame, **given: pl.DataFrame) -> "Dataset":

@@ -3,6 +3,7 @@
 import polars as pl
 
 from goalmouth.data.clock import PERIOD_STARTS
+from goalmouth.data.periods import period_start
 from goalmouth.data.schema import MATCH_KEY
 
 GAME_STATE = pl.Enum(["ahead", "level", "behind"])
@@ -46,7 +47,7 @@ def minutes_in_states(shots: pl.DataFrame, matches: pl.DataFrame) -> pl.DataFram
             changes.select(*MATCH_KEY, "period", "clock"),
             *(matches.select(*MATCH_KEY, period=half, clock=None) for half in (1, 2)),
             *(
-                matches.filter(pl.col("minutes") >= PERIOD_STARTS[5]).select(
+                matches.filter(pl.col("minutes") >= period_start(5)).select(
                     *MATCH_KEY, period=extra, clock=None
                 )
                 for extra in (3, 4)
@@ -54,15 +55,15 @@ def minutes_in_states(shots: pl.DataFrame, matches: pl.DataFrame) -> pl.DataFram
         ],
         how="vertical_relaxed",
     )
-    start, end = ((pl.col("period") + step).replace_strict(PERIOD_STARTS, default=None) for step in (0, 1))
+    start, end = (period_start(pl.col("period") + step) for step in (0, 1))
     # Some clocks start again at half-time.
-    began = pl.min_horizontal(start, pl.col("first") // 5 * 5)
+    began = pl.when(pl.col("first") < start).then(pl.col("first") // 5 * 5).otherwise(start)
     unseen = (pl.col("minutes") - pl.col("length").sum().over(MATCH_KEY)) / pl.len().over(MATCH_KEY)
     periods = (
         seen.drop_nulls("period")
         .group_by(*MATCH_KEY, "period")
         .agg(first=pl.min("clock"), last=pl.max("clock"))
-        .join(matches.select(*MATCH_KEY, "minutes"), on=MATCH_KEY)
+        .join(matches.select(*MATCH_KEY, "minutes", "half_minutes"), on=MATCH_KEY)
         .sort("period")
         .with_columns(began=began, length=pl.max_horizontal(end - start, pl.col("last") - began))
         .with_columns(pl.col("length") + unseen)

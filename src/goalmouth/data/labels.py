@@ -6,8 +6,8 @@ from typing import Literal, get_args
 import polars as pl
 
 from goalmouth.data import schema
-from goalmouth.data.clock import PERIOD_STARTS
 from goalmouth.data.game_state import leads, state_of
+from goalmouth.data.periods import period_start, with_half_minutes
 from goalmouth.data.pitch import PITCH_WIDTH
 from goalmouth.data.schema import MATCH_KEY
 
@@ -64,10 +64,18 @@ def _match_time() -> pl.Expr:
     period = pl.col("period")
     # A provider's clock starts at 0. In a person's own table, a minute with no seconds is rounded up.
     minute = pl.col("minute") - ((pl.col("provider") == "unknown") & pl.col("second").is_null())
-    last = pl.when(period == 1).then(2).otherwise(5)
-    restarted = (period == 2) & (pl.col("minute") < PERIOD_STARTS[2])
+    half_time = period_start(2)
+    last = (
+        pl.when(period == 1)
+        .then((half_time - 1) // 15)
+        .when(period == 2)
+        .then((2 * half_time - 1) // 15)
+        .otherwise(5)
+        .clip(0, 5)
+    )
+    restarted = (period == 2) & (pl.col("minute") < half_time)
     spell = pl.when(period > 2).then(6).when(restarted).then(None).otherwise((minute // 15).clip(0, last))
-    spell = pl.when(period == 2).then(spell.clip(3)).otherwise(spell)
+    spell = pl.when(period == 2).then(spell.clip(half_time // 15)).otherwise(spell)
     return spell.replace_strict(dict(enumerate(_SPELLS)), return_dtype=pl.Enum(_SPELLS))
 
 
@@ -97,7 +105,7 @@ def labels_of(
     found = []
     for name in dict.fromkeys(names):
         if name in _OF_SHOTS:
-            found.append(shots.select(_OF_SHOTS[name]().alias(name)).to_series())
+            found.append(with_half_minutes(shots, matches).select(_OF_SHOTS[name]().alias(name)).to_series())
         elif name in _OF_FIXTURES:
             found.append(fixture_label(name, shots, matches))
         elif name == "game_state":

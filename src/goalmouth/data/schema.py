@@ -185,6 +185,8 @@ MATCHES: Columns = {
     "away_score": pl.Int16(),
     "own_goals": pl.List(OWN_GOAL),
     "whole": FLAG,  # false if shots are known to be missing, as in one player's file or after a filter
+    "whole_side": pl.Enum(["home", "away"]),  # in a match that is not whole, a side that has all its shots
+    "half_minutes": pl.Int16(),  # null is 45
 }
 
 APPEARANCES: Columns = {

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
 import goalmouth as gm
+from goalmouth.analysis.timeline import timeline
 from goalmouth.app.changes import Change
 from goalmouth.app.logbook import Logbook
 
@@ -203,3 +204,74 @@ def test_the_users_own_columns_reach_the_shots_and_outlast_scoring(season, run):
     before = gm.score(season).shots["xg"]
     assert run("score", season, "--keep-columns", "-o", season).returncode == 0
     assert gm.score(season).shots["xg"].equals(before)
+
+
+OWN_ONLY = {
+    "n": MATCH | {"match_id": "n", "date": "2031-03-11", "logged": "home", "home_score": 1, "away_score": 4},
+    "s-n": ENTRIES["s-f"] | {"match_id": "n"},
+    "s-o": ENTRIES["s-f"] | {"match_id": "n", "minute": 41, "outcome": "saved"},
+}
+
+
+@pytest.mark.parametrize("others", [{}, ENTRIES], ids=["one shooter", "among two-team matches"])
+@pytest.mark.parametrize("saved_as", [None, "scored.csv", "scored.parquet"])
+def test_the_logged_side_keeps_its_xg(tmp_path, others, saved_as):
+    data = gm.score(write(tmp_path / "season.csv", others | OWN_ONLY))
+    penalty = data.shots["xg"][-1]
+    if saved_as:
+        gm.write(data, data := tmp_path / saved_as)
+    result = gm.matches(data).select("home_shots", "home_xg", "away_xg", "p_home").row(-1)
+    assert result == (2, pytest.approx(2 * penalty), None, None)
+
+
+def test_the_logged_side_with_no_shot_has_an_xg_of_nothing(season):
+    result = gm.matches(write(season, {"n": OWN_ONLY["n"] | {"home_score": 0}}))
+    assert result.select("home_xg", "away_xg").row(-1) == (0, None)
+
+
+def test_the_logged_side_has_no_xg_once_shots_are_taken_away(season, tmp_path):
+    data, path = gm.score(write(season, OWN_ONLY)), tmp_path / "scored.csv"
+    assert gm.matches(data.where(pl.col("minute") != 41))["home_xg"][-1] is None
+    gm.write(data, path)
+    save_as(path, rows_of(path)[:-1])
+    assert gm.matches(path)["home_xg"][-1] is None
+
+
+def short_halves(path, half, *times):
+    shots = {
+        f"s{at}": SHOT | {"period": period, "minute": minute, "second": 0, "outcome": outcome}
+        for at, (period, minute, outcome) in enumerate(times)
+    }
+    reply = {"t": shots["s0"] | {"team": AWAY, "outcome": "saved"}}
+    return gm.score(write(path / "short.csv", {"m": MATCH | {"half_minutes": half}} | shots | reply))
+
+
+@pytest.mark.parametrize(("half", "period", "minutes"), [(40, 2, 80), (35, 2, 70), (30, 3, 80), (45, 3, 120)])
+def test_rates_are_over_the_minutes_that_the_match_lasted(tmp_path, half, period, minutes):
+    data = short_halves(tmp_path, half, (period, (period - 1) * half + 2, "goal"))
+    row = gm.chances(data, by="shot_type").filter(team=HOME, side="for").row(0, named=True)
+    assert (row["minutes"], row["shots_per_90"]) == (minutes, pytest.approx(90 / minutes))
+    states = gm.chances(data, by="game_state").filter(team=HOME, side="for")
+    level = (period - 1) * half + 2
+    assert dict(states.select("game_state", "minutes").rows()) == {"level": level, "ahead": minutes - level}
+
+
+def test_the_clock_follows_the_length_of_a_half(tmp_path):
+    data = short_halves(tmp_path, 40, (1, 41, "saved"), (2, 41, "saved"), (2, 82, "saved"))
+    history = timeline(data)
+    assert history.events.filter("at_home")["minute_label"].to_list() == ["40+2", "42", "80+3"]
+    assert [(each.start, each.regular_end) for each in history.periods] == [(0, 40), (40, 80)]
+    spells = gm.chances(data, by="match_time").filter(pl.col("shots") > 0, team=HOME, side="for")
+    assert dict(spells.select("match_time", "shots").rows()) == {"31-45": 2, "76-90": 1}
+
+
+def test_chances_says_how_to_mark_situations(tmp_path):
+    with pytest.raises(gm.GoalmouthError, match="choose its Situation"):
+        gm.chances(write(tmp_path / "plain.csv", {"m": MATCH, "s": ENTRIES["s-c"]}))
+
+
+def test_one_clubs_opponents_are_no_league(season):
+    for rival in "ABCDEFGH":
+        match = OWN_ONLY["n"] | {"match_id": rival, "away": rival}
+        write(season, {rival: match, f"s-{rival}": ENTRIES["s-a"] | {"match_id": rival}})
+    assert not gm.chances(season)["league_xg_per_90"].count()

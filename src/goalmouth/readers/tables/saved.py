@@ -179,7 +179,10 @@ def _matches(rows: pl.DataFrame) -> pl.DataFrame | None:
         .agg(pl.all().first(), pl.len())
     )
     cut = pl.col("len") < pl.col("match_shots")
-    return matches.with_columns(whole=pl.when(cut).then(False).otherwise(optional(matches, "whole")))
+    return matches.with_columns(
+        whole=pl.when(cut).then(False).otherwise(optional(matches, "whole")),
+        whole_side=pl.when(~cut).then(optional(matches, "whole_side")),
+    )
 
 
 def _unpacked(table: Table, name: str) -> pl.DataFrame:

@@ -145,6 +145,7 @@ def _matches(matches: pl.DataFrame, events: pl.DataFrame, reading: Reading) -> p
         provider=pl.lit("unknown"),
         home_known=True,
         whole=pl.col("logged").fill_null("both") == "both",
+        whole_side=pl.when(pl.col("logged") != "both").then("logged"),
     )
     differs = (pl.col(f"{end}_score") != pl.col(f"{end}_goals").fill_null(0) for end in ("home", "away"))
     wrong = matches.filter("whole", pl.any_horizontal(differs)).select(pl.format("{} v {}", "home", "away"))
