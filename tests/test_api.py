@@ -33,6 +33,7 @@ ONE_MATCH = [
     "scoreline_grid",
     "plot.match_card",
     "plot.match_map",
+    "plot.momentum",
     "plot.scorelines",
     "plot.timeline",
 ]
@@ -41,6 +42,10 @@ ARGUMENTS = {
     "trial": {"kinds": ["logistic"], "folds": 2},
     "train": {"kind": "logistic"},
     "importance": {"kind": "logistic"},
+    "train_value": {"kind": "xt"},
+    "plot.chances_by": {"team": "Team A"},
+    "plot.compare_players": {"player": ["Player A9", "Player B9"]},
+    "plot.percentiles": {"player": "Player A9"},
     "plot.form": {"team": "Team A"},
     "plot.zones_conceded": {"team": "Team A"},
 }

@@ -28,7 +28,7 @@ def test_help_lists_every_flag_in_80_columns_without_python_types(name):
 
 def test_every_command_has_one_whole_line_under_a_heading():
     text = help_of()
-    assert sorted(re.findall(r"^  (\w+)  +[A-Z].*\w\.$", text, re.MULTILINE)) == sorted(COMMANDS)
+    assert sorted(re.findall(r"^  (\w[\w-]+)  +[A-Z].*\w\.$", text, re.MULTILINE)) == sorted(COMMANDS)
     assert "  finishing " in section(text, "Players, matches and seasons")
 
 

@@ -75,7 +75,7 @@ def _score_keeping_columns(source: SourceOptions, model: str, output: Path | Non
     paths = [Path(path).expanduser() for path in source.sources or ()]
     if len(paths) != 1 or paths[0].suffix.lower() not in SUFFIXES or not paths[0].is_file():
         raise GoalmouthError(f"--keep-columns takes one table file ({', '.join(SUFFIXES)}).")
-    data = source.scored(model)
+    data = source.scored(model, post_shot=True)
     if data.shots["source_row"].has_nulls():
         raise GoalmouthError(f"--keep-columns takes a table, and {paths[0]} holds raw events.")
     as_text = output is None or output.suffix.lower() in (".csv", ".tsv")
