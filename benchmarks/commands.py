@@ -7,6 +7,7 @@ already read and scored, after one call to warm them up. Needs a Unix, for the p
 """
 
 import argparse
+import logging
 import os
 import subprocess
 import sys
@@ -18,6 +19,8 @@ import polars as pl
 from reading import LIMIT, copy_season, events_files
 
 import goalmouth as gm
+
+TEAM = "Arsenal"
 
 
 def draw(data, _):
@@ -48,8 +51,22 @@ JOBS = {
         False,
     ),
     "rules": (["rules"], lambda data, _: gm.rules(data), False),
+    "players": (["players"], lambda data, _: gm.players(data), True),
+    "chances": (["chances"], lambda data, _: gm.chances(data), True),
+    "value": (["value"], lambda data, _: gm.value(data), True),
+    "train-value": (
+        ["train-value", "--kind", "xt", "-o", "out.gmx"],
+        lambda data, _: gm.train_value(data, "xt"),
+        False,
+    ),
+    "compare-value": (["compare-value"], lambda data, _: gm.compare_value(data), True),
     "plot": (["plot", "shot-map", "-o", "chart.png"], draw, True),
     "report": (["report"], lambda data, _: gm.write_report(data, "report.html"), True),
+    "report --team": (
+        ["report", "--team", TEAM],
+        lambda data, _: gm.write_report(data.filter(team=TEAM, side="both"), "report.html"),
+        False,
+    ),
 }
 
 
@@ -103,9 +120,13 @@ def single_jobs(clone, match):
     print(f"| `import goalmouth` | {process('-c', 'import goalmouth', repeats=5)[0]:.2f} s |")
     for name, arguments in {
         "`--help`": ["--help"],
+        "`inspect`, one match": ["inspect", match],
         "`score`, one match": ["score", match],
         "`probe`": ["probe", "--at", "94,34"],
         "`competitions`, a clone": ["competitions", clone],
+        "`plot match-card`, one match": ["plot", "match-card", match, "-o", "chart.png"],
+        "`report --player`, 37/90": ["report", "season", "--player", "Chloe Kelly", "-o", "report.html"],
+        "`words`": ["words"],
         "`demo`": ["demo"],
         "`report`, Women's Euro 2022": ["report", clone, "--competition", 53],
         "`score`, the whole clone": ["score", clone, "-o", "out.parquet"],
@@ -148,7 +169,8 @@ def main():
             ]
             for name in names
         }
-        scored = [gm.score(source) for source in sources]
+        logging.disable()
+        scored = [gm.score(source, actions=True) for source in sources]
         print(
             "| Command | 1 match | 131 | 1,310 | Library: 1 match | 131 | 1,310 |"
             "\n|---|--:|--:|--:|--:|--:|--:|"
