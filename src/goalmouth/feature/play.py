@@ -88,7 +88,6 @@ def play_features(states: States) -> Features:
         _named("own", _near_goal(-x, y)) | _near_goal(x, y) | _named("start", _near_goal(start_x, start_y))
     )
     duration = states.number("duration").clip(0)
-    player = states.table["player_id"]
     features |= {
         "x": x,
         "y": y,
@@ -110,7 +109,7 @@ def play_features(states: States) -> Features:
         "header": states.among("body_part", "head", "head_or_other"),
         "through_ball": states.flag("through_ball"),
         "cut_back": states.flag("cut_back"),
-        "same_player": (player == player.shift()).fill_null(False).to_numpy(),
+        "same_player": states.flag("same_player"),
     }
 
     lead, period = states.number("lead") * view.along, states.number("period")

@@ -51,10 +51,10 @@ def _prepared(actions: pl.DataFrame) -> pl.DataFrame:
     gain = pl.when(~goal).then(0).when(first_side ^ _RESULT.eq_missing("own_goal")).then(1).otherwise(-1)
     tally = gain.cum_sum() - gain
     in_goalmouth = _TYPE.is_in(["goal_kick", "keeper_save", "keeper_other"])
-    return actions.select(
+    described = actions.lazy().select(
         pl.when(~_IS_SHOT).then(pl.col(*_DESCRIBED, "end_x", "end_y")),
-        "player_id",
         "period",
+        same_player=pl.col("player_id") == pl.col("player_id").shift(),
         from_wyscout=pl.col("provider") == "wyscout",
         x=pl.coalesce("x", pl.when(in_goalmouth).then(_GOAL_KICK_X)),
         y=pl.coalesce("y", pl.when(in_goalmouth).then(CENTRE_Y)),
@@ -69,6 +69,8 @@ def _prepared(actions: pl.DataFrame) -> pl.DataFrame:
         period_number=new_period.cum_sum(),
         time_seconds=pl.col("time_seconds").forward_fill().fill_null(0),
     )
+    # A lazy query works out each shared expression once.
+    return described.collect(engine="in-memory")
 
 
 def latest(condition: Flags) -> Codes:
@@ -147,7 +149,8 @@ class States:
         mirrored = (table["type"] == "foul_won").to_numpy()[row] & ~added
         table = table[row].select(
             pl.when(is_action).then(pl.col(_DESCRIBED)),
-            "player_id",
+            # An action follows the state that was added for it, which is the same player's.
+            pl.col("same_player") | pl.Series(np.roll(added, 1)),
             "from_wyscout",
             "period",
             "time_seconds",
@@ -214,7 +217,7 @@ class States:
     def among(self, column: str, *words: str) -> Flags:
         """Whether a column of the ``table`` holds one of the words."""
         codes, known = self._codes[column]
-        return np.array([word in words for word in known] + [False])[codes]
+        return np.array([word in words for word in known] + [False]).take(codes)
 
     def of_type(self, *types: str) -> Flags:
         return self.among("type", *types)

@@ -61,10 +61,8 @@ def change_and_value(states: States, chances: Floats, xg: Floats) -> tuple[Float
 def _nobodys(states: States, shot: Flags) -> Flags:
     """The states that no player is credited with: dead balls, own goals, and what became of a shot."""
     # Only the keeper's next action shows whether a save was held.
-    player = states.table["player_id"]
-    same_player = (player == player.shift()).fill_null(False).to_numpy()
     stops = states.of_type("block", "keeper_save", "keeper_claim", "keeper_other")
-    stops |= same_player & np.roll(states.of_type("keeper_save"), 1)
+    stops |= states.flag("same_player") & np.roll(states.of_type("keeper_save"), 1)
     finish = stops & shot[latest(~stops)]
     own_goal = states.flag("goal") & ~shot
     # After the whistle or a long wait, the state before no longer holds.
