@@ -13,6 +13,8 @@ import numpy as np
 import polars as pl
 
 import goalmouth as gm
+from goalmouth.analysis.chances import league_chances
+from goalmouth.report import patterns
 
 SPLITS = ("situation", "assist", "flank", "game_state", "match_time", "venue")
 
@@ -40,12 +42,16 @@ def identical_teams(seed: int, teams: int = 12) -> gm.Dataset:
 
 
 def marks(leagues: int, first_seed: int = 0) -> None:
-    marked = []
+    marked, packs = [], []
     for seed in range(first_seed, first_seed + leagues):
         league = identical_teams(seed)
         marked.append([gm.chances(league, by)["mark"].count() > 0 for by in SPLITS])
+        tables = {by: league_chances(league, by) for by in (patterns.OVERALL, *patterns.LABELS)}
+        packs.append(any(each["mark"].count() for each in patterns.marked_together(tables).values()))
     for by, share in zip(
-        (*SPLITS, "any of them"), [*np.mean(marked, 0), np.any(marked, 1).mean()], strict=True
+        (*SPLITS, "any of them", "any team's pack"),
+        [*np.mean(marked, 0), np.any(marked, 1).mean(), np.mean(packs)],
+        strict=True,
     ):
         print(f"{by}: {share:.1%} of {leagues} leagues have a mark")
 

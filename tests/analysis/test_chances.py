@@ -7,6 +7,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import goalmouth as gm
+from goalmouth.analysis.chances import marked
 from goalmouth.analysis.key_passes import key_passes
 from goalmouth.data.labels import LABELS
 
@@ -53,10 +54,10 @@ def identical_teams():
 
 def test_identical_teams_are_marked_in_at_most_one_league_in_twenty(identical_teams):
     leagues = (identical_teams(seed, teams=8) for seed in range(40))
-    marked = [
+    flagged = [
         any(gm.chances(each, by)["mark"].count() for by in ("situation", "game_state")) for each in leagues
     ]
-    assert sum(marked) <= 2
+    assert sum(flagged) <= 2
 
 
 def test_a_team_that_concedes_four_times_the_corners_is_marked_for_it(identical_teams):
@@ -92,3 +93,21 @@ def test_key_passes_are_the_passers(league):
         passes.select("x", "end_y", "shot_x", "xg").rows()
         == shots.select("assist_x", "assist_end_y", "x", "xg").rows()
     )
+
+
+def test_shots_that_nobody_is_known_to_have_conceded_are_counted(league, caplog):
+    table = gm.chances(league.shots.select("team", "x", "y", "xg", "is_goal", "body_part"), "body_part")
+    assert table["side"].unique().to_list() == ["for"]
+    assert f"conceded {len(league):,} shots with no opponent named" in caplog.text
+
+
+def test_tables_that_are_marked_together_share_one_correction():
+    def table(*p_values):
+        return pl.DataFrame({"p_value": p_values, "held": 0.2, "fair": 0.1})
+
+    strong, others = table(0.01, None), table(0.5, 0.9)
+    assert marked([strong])[0]["mark"].to_list() == ["more", None]
+    together, _ = marked([strong, others])
+    assert together["q_value"].to_list() == [pytest.approx(0.01 * 3 * (1 + 1 / 2 + 1 / 3)), None]
+    assert together["mark"].count() == 0
+    assert marked([strong], families=2)[0]["q_value"][0] == pytest.approx(0.02)

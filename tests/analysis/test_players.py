@@ -201,3 +201,42 @@ def test_a_players_form_counts_the_matches_without_a_shot(league):
         league.shots.filter(assist_player="Player A4")["xg"].sum()
     )
     assert_frame_equal(gm.form(league.filter(player="Player A4"), window=3), form)
+
+
+def test_build_up_is_the_same_where_events_have_no_ids(played):
+    bare = replace(
+        played,
+        shots=played.shots.with_columns(shot_id=pl.lit(None, pl.String)),
+        actions=played.actions.with_columns(event_id=pl.lit(None, pl.String)),
+    )
+    with_ids, without = (gm.players(each).select("id", "xg_chain", "xg_buildup") for each in (played, bare))
+    assert with_ids["xg_buildup"].sum() > 0
+    assert_frame_equal(with_ids, without)
+
+
+def test_one_whoscored_match_has_one_build_up_however_it_was_saved(real_data):
+    files = ("soccerdata_whoscored.csv", "whoscored_match_centre.json")
+    table, page = (gm.players(real_data / "wild-files" / name)["xg_buildup"].sum() for name in files)
+    assert table == pytest.approx(page)
+    assert page > 0
+
+
+@pytest.mark.parametrize("options", [{"minutes": {"A9": 900}, "split": "venue"}, {"minutes": {"A9": 0}}])
+def test_someone_who_gave_minutes_is_not_told_to_give_them(no_line_ups, options, caplog):
+    gm.players(no_line_ups, player="Player A9", **options)
+    assert "1 player with no minutes given for the row (Player A9)" in caplog.text
+    assert "--minutes FILE" not in caplog.text
+
+
+def test_a_shot_with_no_player_is_said_to_be_in_no_row(league, caplog):
+    shots = league.shots.with_columns(pl.when(pl.int_range(pl.len()) > 0).then(pl.col("player", "player_id")))
+    gm.players(replace(league, shots=shots))
+    assert "Nobody's row counts 1 shot with no player named." in caplog.text
+
+
+def test_wyscout_files_that_were_cut_down_are_read_with_a_warning(real_data):
+    def sparse(name):
+        log = gm.read(real_data / f"wyscout/events_{name}.json").log
+        return [each.count for each in log if each.kind == "sparse_events"]
+
+    assert (sparse("European_Championship"), sparse("World_Cup")) == ([51], [])

@@ -193,3 +193,12 @@ def test_the_default_beats_the_grid_on_a_competition_that_neither_saw(real_data)
     assert grid["log_loss_low"] > 0
     cut_backs = gm.value(euro, "action").filter(euro.actions["cut_back"], result="success")
     assert (cut_backs["value"] > 0).mean() > 0.85
+
+
+def test_a_players_value_names_nobody_else_as_lacking_minutes(caplog):
+    play = gm.demo(teams=4, actions=True)
+    play = replace(play, appearances=play.appearances.filter(pl.col("player") != "Player B4"))
+    gm.value(play, player="Player A9")
+    assert "Player B4" not in caplog.text
+    gm.value(play)
+    assert "Player B4" in caplog.text

@@ -5,10 +5,12 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 import pytest
+from matplotlib.text import Text
 
 import goalmouth as gm
 from goalmouth.analysis import threat
 from goalmouth.analysis.timeline import Period
+from goalmouth.analysis.value import with_values
 
 
 def texts(ax):
@@ -88,3 +90,27 @@ def test_the_top_actions_hold_the_players_best_pass_and_no_shot(season):
     starts = {frozenset(point) for each in marks for point in each.get_offsets().tolist()}
     assert frozenset(actions.sort("passing").select("x", "y").row(-1)) in starts
     assert sum(len(each.get_offsets()) for each in marks) == 15
+
+
+def test_a_foul_won_is_not_called_a_carry_and_a_valued_dataset_keeps_its_credit(season):
+    play = with_values(season)
+    carry = pl.col("type") == "carry"
+    fouls = play.actions.with_columns(
+        type=pl.when(carry).then(pl.lit("foul")).otherwise("type").cast(play.actions["type"].dtype)
+    )
+    fouls = fouls.filter(pl.col("type") == "foul", pl.col("defending") == 0)
+    ax = gm.plot.top_actions(replace(play, actions=fouls).filter(team="Team A"))
+    said = " ".join(" ".join(each.get_text().split()) for each in ax.figure.findobj(Text))
+    assert "Ball or foul won" in said
+    assert "Carry" not in said
+    assert "Value: Goalmouth, default model" in said
+    assert "Shots by" not in said
+
+
+def test_a_pair_is_in_the_themes_language_and_names(season):
+    theme = gm.Theme(language="es", names={"Player A9": "Nueve"})
+    rows = [
+        each.get_text()
+        for each in gm.plot.chances_by(season, "Team A", "pair", theme=theme).get_yticklabels()
+    ]
+    assert any(" ".join(row.split()).endswith(" a Nueve") for row in rows)

@@ -224,7 +224,7 @@ def set_up(data, subject, name, count, xg, assists):
     shots = data.shots.filter(assist_player=name)
     assert (int(count), xg, int(assists)) == (
         shots.height,
-        f"{shots['xg'].sum():.1f}",
+        f"{shots['xg'].sum():.2f}",
         shots["is_goal"].sum(),
     )
 

@@ -8,9 +8,12 @@ import pytest
 import goalmouth as gm
 from goalmouth.analysis import inputs
 from goalmouth.analysis.notes import collecting
+from goalmouth.data.notices import notice
 from goalmouth.models.possession.model import ValueModel
 from goalmouth.report.builder import ReportBuilder
 from goalmouth.report.kinds import build_report
+from goalmouth.report.notes import caveats
+from goalmouth.report.tables import format_table
 
 
 @pytest.fixture(autouse=True)
@@ -107,3 +110,32 @@ def test_what_a_table_of_shots_cannot_support_is_left_out_with_its_reason(league
     assert any(
         "Key passes, assists and xG assisted are left out for Team A" in each for each in report.omitted
     )
+
+
+def test_a_strong_teams_row_is_not_singled_out_for_a_gap_that_its_level_explains(real_data):
+    # City conceded half the league's xG, and by chance under a third of it in one quarter of an hour.
+    said = claims(report_on(real_data / "understat/shots_epl_17-18.csv", "Manchester City"))
+    assert [claim for claim in said if "than the league" in claim] == [
+        "They create more than the league.",
+        "They concede less than the league.",
+    ]
+
+
+def test_a_strong_teams_row_is_singled_out_where_it_is_further_out_than_chance(league):
+    misses = league.shots.filter(team="Team B", is_goal=False)
+    late = misses.with_columns(period=2, minute=80).cast(misses.schema)
+    shots = pl.concat([league.shots, misses, late])
+    said = claims(report_on(replace(league, shots=shots), "Team B"))
+    assert [claim for claim in said if "create more" in claim] == [
+        "They create more than the league.",
+        "They create more than the league in the last quarter of an hour.",
+    ]
+
+
+def test_a_table_of_shots_is_not_headed_by_its_lack_of_actions():
+    assert caveats(notice("no_actions", 100)) == []
+
+
+def test_a_figure_that_rounds_to_zero_has_no_sign():
+    table = format_table("", pl.DataFrame({"total": [-0.04], "per_90": [-0.001]}), ["total", "per_90"])
+    assert [text for text, _ in table.rows[0]] == ["0", "0.00"]

@@ -9,6 +9,7 @@ from goalmouth.data.notices import notice
 from goalmouth.data.schema import MATCH_KEY
 
 _ON_THE_BALL = [*schema.PASSES, "carry", "take_on", "shot"]
+_CLOCK = ("period", "minute", "second")
 _PLACE = pl.col(*MATCH_KEY, "period", "possession")
 # A possession's actions follow one another, and numbering them spares grouping millions of rows by text.
 _POSSESSION = pl.any_horizontal(_PLACE.ne_missing(_PLACE.shift())).cum_sum().alias("possession")
@@ -46,7 +47,9 @@ def builders(shots: pl.DataFrame, actions: pl.DataFrame) -> pl.DataFrame:
     Those are the team-mates who passed, ran with the ball or shot earlier in its possession, other than the
     shooter and the player who made the key pass.
     """
-    numbered = actions.select(*MATCH_KEY, _POSSESSION, "team_id", "event_id", "type", "player_id", "player")
+    numbered = actions.select(
+        *MATCH_KEY, _POSSESSION, *_CLOCK, "team_id", "event_id", "type", "player_id", "player"
+    )
     with_shot = pl.col("possession").is_in(
         numbered["possession"].filter(numbered["type"] == "shot").implode()
     )
@@ -54,8 +57,8 @@ def builders(shots: pl.DataFrame, actions: pl.DataFrame) -> pl.DataFrame:
     ends = (
         shots.lazy()
         .with_row_index("shot")
-        .select("shot", *MATCH_KEY, event_id="shot_id", shooter="player_id", passer="assist_player_id")
-        .join(touches.filter(type="shot"), on=[*MATCH_KEY, "event_id"])
+        .select("shot", *MATCH_KEY, _identity("shot_id"), shooter="player_id", passer="assist_player_id")
+        .join(touches.filter(type="shot").with_columns(_identity("event_id")), on=[*MATCH_KEY, "identity"])
         .select("shot", "shooter", "passer", "possession", "team_id", end="at")
     )
     player = pl.col("player_id")
@@ -67,3 +70,11 @@ def builders(shots: pl.DataFrame, actions: pl.DataFrame) -> pl.DataFrame:
         .unique(["shot", "player_id"])
         .collect(engine="in-memory")
     )
+
+
+def _identity(id_column: str) -> pl.Expr:
+    """A shot's id or, in a table of events that has none, who took it and when."""
+    moment = pl.concat_str(
+        pl.col(_CLOCK).cast(pl.Int64), "team_id", "player_id", separator=" ", ignore_nulls=True
+    )
+    return pl.coalesce(id_column, moment).alias("identity")

@@ -1,10 +1,13 @@
 """How each team creates and concedes chances, beside its league."""
 
+from collections.abc import Sequence
 from typing import get_args
 
+import numpy as np
 import polars as pl
 
 from goalmouth.analysis import inputs
+from goalmouth.analysis.distribution import Floats
 from goalmouth.analysis.exposure import OF_A_SIDE, SIDE, time_played
 from goalmouth.analysis.finishing import check_grouping
 from goalmouth.analysis.levels import SEASON
@@ -57,6 +60,12 @@ def chances(data: Source, by: str = "situation", *, team: Wanted = None, side: S
     if by in ("team", "team_id", "side", *_FIGURES):
         raise DataError(f"Cannot divide a team's chances by '{by}'. Choose from {', '.join(LABELS)}.")
     given = inputs.with_league(data, also=[by] * (by not in LABELS)).filter(team=team, side="both")
+    [table] = marked([league_chances(given, by)])
+    return shown(table, given, by, side)
+
+
+def league_chances(given: Dataset, by: str) -> pl.DataFrame:
+    """The rows of every team in the league, with ``by`` as ``label``, and tested but not yet `marked`."""
     if inputs.filtered_by(given) & {"player", "keeper"}:
         raise DataError("Chances are a team's. For a player's, use 'players' with --split.")
     # These filters are applied below, as each row's team sees them.
@@ -67,8 +76,47 @@ def chances(data: Source, by: str = "situation", *, team: Wanted = None, side: S
     played = time_played(given.league, by_state="game_state" in (by, *states))
     time = _from_both_sides(played, by, states).filter(pl.col("team_id").is_not_null())
     _note_gaps(everyone, shots, time, by)
+    return _compared(_rows(shots, time, by), by)
 
-    table = _compared(_rows(shots, time, by), by)
+
+def marked(tables: Sequence[pl.DataFrame], families: int = 1) -> list[pl.DataFrame]:
+    """Some `league_chances` with ``q_value`` and ``mark``, corrected for all their rows together.
+
+    Where they are one of several ``families`` of tests, each has an equal part of the error that is allowed.
+    """
+    tested = [table["p_value"].drop_nulls().to_numpy() for table in tables]
+    corrected = (q_values(np.concatenate([[], *tested]), "by") * families).clip(0, 1)
+    parts = np.split(corrected, np.cumsum([len(each) for each in tested], dtype=int))
+    way = pl.when(pl.col("held") > pl.col("fair")).then(pl.lit("more")).otherwise(pl.lit("less"))
+    return [
+        table.with_columns(q_value=_spread(part, table["p_value"].is_not_null())).with_columns(
+            mark=pl.when(pl.col("q_value") < MARKED).then(way)
+        )
+        for table, part in zip(tables, parts, strict=False)
+    ]
+
+
+def beyond_level(table: pl.DataFrame, totals: pl.DataFrame) -> pl.DataFrame:
+    """A `marked` table, with ``p_level``: the chance of each row's gap for a team with such ``totals``.
+
+    It is 1 where the row is no further from the league, in the direction of its mark, than the total is.
+    """
+
+    def odds(share: str) -> pl.Expr:
+        return pl.col(share) / (1 - pl.col(share))
+
+    levels = totals.select(*_TEAM, level=odds("held") / odds("fair"))
+    in_step = 1 - 1 / (1 + odds("fair") * pl.col("level"))
+    rows = table.join(levels, _TEAM, "left", nulls_equal=True, maintain_order="left").with_columns(
+        in_step=in_step
+    )
+    further = rows.select((pl.col("held") > pl.col("in_step")) == (pl.col("mark") == "more")).to_series()
+    p_values = _tested(rows, "in_step", further.fill_null(False))
+    return table.with_columns(p_level=p_values.fill_nan(None).fill_null(1))
+
+
+def shown(table: pl.DataFrame, given: Dataset, by: str, side: Side = "both") -> pl.DataFrame:
+    """The chosen teams' rows of a `marked` table, as `chances` gives them."""
     table = inputs.of_chosen_teams(table, given).filter((pl.col("side") == side) | (side == "both"))
     if table.is_empty():
         raise DataError(
@@ -82,6 +130,7 @@ def chances(data: Source, by: str = "situation", *, team: Wanted = None, side: S
         pl.col("side").cast(pl.String),
         pl.col("label").alias(by),
         *_FIGURES,
+        *["p_level"] * ("p_level" in table),
         *(name for name in ("competition", "season", "team_id", "provider") if name != by),
     )
 
@@ -176,21 +225,22 @@ def _compared(rows: pl.DataFrame, by: str) -> pl.DataFrame:
     ).fill_nan(None)
     note(notice("no_league_average", by not in _OWN and not rows["broad"].all()))
     tested = (rows["size"].is_not_null() & (rows["fair"] < 1)).fill_null(False)
-    p_values = share_p_values(*(rows[name].filter(tested).to_numpy() for name in ("held", "fair", "size")))
-    found = {"p_value": p_values, "q_value": q_values(p_values, "by")}
-    blank = pl.Series(dtype=pl.Float64).clear(rows.height)
-    return rows.with_columns(
-        blank.clone().scatter(tested.arg_true(), values).alias(name) for name, values in found.items()
-    ).with_columns(
-        mark=pl.when(pl.col("q_value") < MARKED).then(
-            pl.when(pl.col("held") > pl.col("fair")).then(pl.lit("more")).otherwise(pl.lit("less"))
-        )
-    )
+    return rows.with_columns(p_value=_tested(rows, "fair", tested))
+
+
+def _tested(rows: pl.DataFrame, fair: str, tested: pl.Series) -> pl.Series:
+    shares = (rows[name].filter(tested).to_numpy() for name in ("held", fair, "size"))
+    return _spread(share_p_values(*shares), tested)
+
+
+def _spread(values: Floats, where: pl.Series) -> pl.Series:
+    return pl.Series(dtype=pl.Float64).clear(len(where)).scatter(where.arg_true(), values)
 
 
 def _note_gaps(everyone: Dataset, shots: pl.DataFrame, time: pl.DataFrame, by: str) -> None:
     created = shots.filter(side="for")
     note(notice("unknown_split", created["label"].null_count(), label=by))
+    note(notice("no_opponent", created["opponent_id"].null_count()))
     note(
         notice(
             "no_rates", created.join(time.filter(side="for"), on=[*MATCH_KEY, "team_id"], how="anti").height

@@ -104,7 +104,7 @@ def players(
     table = league if of_teams.height == rows.height else _table(of_teams, split, supplied, timed, among=rows)
     if (chosen := chosen_players(of_teams, given, player)) is not None:
         table = table.join(chosen, on=PLAYER, how="semi")
-    _note_gaps(table, timed)
+    _note_gaps(table, timed, supplied=supplied is not None)
     table = _with_percentiles(table, league, split, peer_minutes)
     table = _shown(
         table.sort(*PLAYER, *(name for name in split if name != "provider")), positions, min_minutes, sort
@@ -238,10 +238,13 @@ def _with_percentiles(
     return table.hstack(columns.cast({"peers": pl.Int64}))
 
 
-def _note_gaps(table: pl.DataFrame, timed: bool) -> None:
+def _note_gaps(table: pl.DataFrame, timed: bool, *, supplied: bool) -> None:
     untimed = table.filter(pl.col("minutes").is_null()).unique(PLAYER)["name"].sort()
     if not timed:
         note(notice("split_untimed"))
+    elif supplied:
+        lacking = table.filter(pl.col("shots_per_90").is_null()).unique(PLAYER)["name"].sort()
+        note(notice("minutes_not_given", len(lacking), names=names.listing(lacking)))
     elif not table["least_minutes"].sum():
         note(notice("no_line_ups"))
     else:

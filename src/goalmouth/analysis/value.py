@@ -91,14 +91,16 @@ def value(
                 "A team's value is that of all its players. Leave out the player, or go by player."
             )
         people = chosen_players(_player_matches(actions, play, chosen), given, player)
+
+    def of_people(rows: pl.DataFrame) -> pl.DataFrame:
+        return rows if people is None else rows.join(people, PLAYER, "semi", maintain_order="left")
+
     if by == "action":
-        table = actions.select(_OF_AN_ACTION)
+        table = of_people(actions.select(_OF_AN_ACTION))
     elif by == "team":
         table = _teams(play, chosen, split)
     else:
-        table = _players(_player_matches(actions, play, chosen), split)
-    if people is not None:
-        table = table.join(people, PLAYER, "semi", maintain_order="left")
+        table = _players(of_people(_player_matches(actions, play, chosen)), split)
     if table.is_empty():
         raise DataError("No action passes these filters.")
     return table if by == "action" and sort is None else _ranked(table, sort or "value", min_minutes)
@@ -124,11 +126,12 @@ def with_values(data: Dataset, model: ValueModelLike = AUTO) -> Dataset:
         model = "open" if league.model == "open" else "default"
     valuer, play = load_value_model(model), scored_play(league, model)
     valued = valuer.valued(actions_with_xg(play))
-    log = [*play.log[len(league.log) :], *notice("valued", valued.height, model=valuer.name)]
+    credit = notice("valued", valued.height, model=valuer.name)
+    log = [*play.log[len(league.log) :], *credit]
     note(
         log + notice("unscored_actions", valued.select(pl.col("xg").filter(type="shot").null_count()).item())
     )
-    return replace(play, actions=valued)
+    return replace(play, actions=valued).noting(credit)
 
 
 def player_values(actions: pl.DataFrame, figures: Sequence[str] = SUMS) -> pl.DataFrame:

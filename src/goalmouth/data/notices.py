@@ -83,7 +83,8 @@ _TEMPLATES: dict[Category, dict[str, str]] = {
         "minutes in each game state are not known",
         "no_league_average": "there is no league average or mark for a season in which one team plays most "
         "of the matches, or whose matches lack shots",
-        "no_shooter": "{count:shot} with no player named are in nobody's row",
+        "no_shooter": "nobody's row counts {count:shot} with no player named",
+        "no_opponent": "nobody is shown to have conceded {count:shot} with no opponent named",
         "no_shot_types": "penalties are not marked, so npxG, xGChain and xGBuildup are left out",
         "no_passers": "key passes, assists and xG assisted are left out for {teams}, as the source lacks "
         "their passers or some of their shots",
@@ -97,6 +98,8 @@ _TEMPLATES: dict[Category, dict[str, str]] = {
         "lack in some match ({names}). --minutes FILE gives them",
         "no_line_ups": "minutes, rates and percentiles are left out, as the source has no line-ups. "
         "--minutes FILE gives them",
+        "minutes_not_given": "rates and percentiles are left out for {count:player} with no minutes given "
+        "for the row ({names}). A total is not shared among teams, seasons or venues",
         "split_untimed": "minutes, rates and percentiles are left out, as a player's time is not known for "
         "such parts of a match",
         "no_positions": "{count:player has|players have} no position, and so no percentiles",
@@ -109,7 +112,7 @@ _TEMPLATES: dict[Category, dict[str, str]] = {
         "unordered_actions": "the actions are left out, as the rows have been sorted and many share a "
         "second, so their order is lost. Use the table in its first order",
         "cut_matches": "possession value leaves out {count:match|matches} with events cut out: {matches}",
-        "unscored_actions": "{count:shot} among the actions have no xG, and so no value",
+        "unscored_actions": "there is no xG, and so no value, for {count:shot} among the actions",
         "value_untimed": "minutes and rates are left out for {count:player} whom the line-ups lack in some "
         "match: {names}",
         "no_value": "possession value is left out. {reason}",
@@ -139,6 +142,8 @@ _TEMPLATES: dict[Category, dict[str, str]] = {
         "own_goals_credited": "no final score says who gained from {count:own goal}; credited to {teams}",
         "home_guessed": "the home side of {count:match|matches} is not stated, so the first to shoot "
         "is put first",
+        "sparse_events": "most events are missing from {count:match|matches}, so minutes played are too few "
+        "and some shots from set pieces count as open play",
         "assumed_chains": "the files of {count:match|matches} keep only the events near shots. xGChain and "
         "xGBuildup take them to hold each shot's whole possession",
         "clubs_columns": "the same {columns} is given for both teams, so it is read as the club's own",

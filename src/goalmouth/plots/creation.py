@@ -181,7 +181,7 @@ def chances_table(
     ticks = MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(0, longest)
     ax.set_xticks([tick for tick in ticks if 0 <= tick <= longest])
     ax.spines["bottom"].set_bounds(0, longest)
-    names = [short_label(wording.capitalised(term(each))) for each in labels]
+    names = [short_label(_row_name(each, by)) for each in labels]
     ax.set_yticks(range(len(labels)), names, color=style.text, size=style.small_font, linespacing=1)
     tested = compared and rows["q_value"].count() > 0
     verdict = "marked" if tested and rows["mark"].count() else "unmarked" if tested else "not_compared"
@@ -194,3 +194,12 @@ def chances_table(
         legend,
         warnings=[wording.not_drawn(unlabelled=int(unknown), rows=totals.height - len(labels))],
     )
+
+
+def _row_name(label: str, by: str) -> str:
+    passer, _, shooter = label.partition(" to ")
+    if by == "pair" and shooter:
+        return say(
+            "chances_by.pair", passer=wording.player_name(passer), shooter=wording.player_name(shooter)
+        )
+    return wording.capitalised(term(label))

@@ -105,10 +105,11 @@ def filter_phrases(data: Dataset, named: str = "") -> list[str]:
     return list(dict.fromkeys(phrase for phrase in phrases if phrase and phrase != named))
 
 
-def source_line(data: Dataset, *, pitch: bool = False, matches: bool = True) -> str:
+def source_line(data: Dataset, *, pitch: bool = False, matches: bool = True, named: str = "") -> str:
     """The line under a chart: which shots, what is missing from them, whose data and whose xG.
 
     ``pitch`` adds any doubts about positions. ``matches`` is off for a chart that names its match elsewhere.
+    The filter that chose the ``named`` subject is left out.
     """
     known = words.language().words
     lost = [each for each in set_aside(data.log) if each.kind not in ROUTINE]
@@ -119,7 +120,7 @@ def source_line(data: Dataset, *, pitch: bool = False, matches: bool = True) -> 
     kinds = {each.kind for each in data.log}
     return wording.sentences(
         matches_phrase(data) if matches else None,
-        *filter_phrases(data),
+        *filter_phrases(data, named),
         say("warning.set_aside", rows=", ".join(rows)) if rows else None,
         *(say(f"warning.{kind}") for kind in _ABOUT_POSITIONS if pitch and kind in kinds),
         wording.credit(wording.data_credit(data), data.model),

@@ -16,7 +16,7 @@ from goalmouth.data.dataset import Dataset, Wanted, as_list
 from goalmouth.data.names import listing
 from goalmouth.data.notices import Notice
 from goalmouth.data.pitch import PITCH_LENGTH
-from goalmouth.data.schema import MATCH_KEY
+from goalmouth.data.schema import MATCH_KEY, PASSES, first_that_fits
 from goalmouth.errors import DataError
 from goalmouth.models.possession.model import ValueModelLike
 from goalmouth.plots import scope, wording, words
@@ -109,14 +109,21 @@ def top_actions(
     style = current_style()
     data = inputs.with_league(data, actions=True)
     actions, credit = _valued(data, value_model, team, player)
-    parts = ["passing", "carrying", "defending"]
     # A row's value may hold a carry before it that the source does not record, and so cannot be drawn.
-    part = pl.when(pl.col("defending") != 0).then(2).when(pl.col("passing") != 0).then(0).otherwise(1)
+    kinds = {
+        "defending": pl.col("defending") != 0,
+        "passing": pl.col("type").is_in(PASSES),
+        "carrying": pl.col("type").is_in(["carry", "take_on"]),
+        "won": pl.lit(True),
+    }
+    # Value counts a foul, duel or loose ball won in attack as carrying.
+    worth = pl.coalesce(pl.when(kinds[name]).then(name) for name in ("defending", "passing")).fill_null(
+        pl.col("carrying")
+    )
     best = (
         actions.filter(pl.col("type") != "shot", pl.col("ball_lost") == 0)
         .drop_nulls(["x", "y"])
-        .with_columns(part=part)
-        .with_columns(worth=pl.concat_list(parts).list.get("part"))
+        .with_columns(part=first_that_fits(kinds, pl.String()), worth=worth)
         .filter(pl.col("worth") > 0)
         .sort("worth", descending=True, maintain_order=True)
         .head(_TOP_ACTIONS)
@@ -130,13 +137,19 @@ def top_actions(
         pitch(vertical=vertical),
     )
     own = style.team(actions["team"][0] if actions["team"].n_unique() == 1 else None, style.first)
-    looks = zip(parts, (own, style.apart_from(own, style.second), style.third), "osX", strict=True)
+    second = style.apart_from(own, style.second)
+    looks = {
+        "passing": (own, "o"),
+        "carrying": (second, "s"),
+        "won": (second, "^"),
+        "defending": (style.third, "X"),
+    }
     legend, most = [], best["worth"][0]
-    for at, (name, colour, marker) in enumerate(looks):
-        some = best.filter(part=at).with_columns(pl.coalesce(f"end_{axis}", axis) for axis in "xy")
+    for name, (colour, marker) in looks.items():
+        some = best.filter(part=name).with_columns(pl.coalesce(f"end_{axis}", axis) for axis in "xy")
         if some.is_empty():
             continue
-        if name != "defending":
+        if name in ("passing", "carrying"):
             ends = (some[each].to_numpy() for each in ("x", "y", "end_x", "end_y"))
             field.arrows(
                 *ends, ax=ax, color=colour, width=1.2, headwidth=5, headlength=5, headaxislength=4.5, zorder=3
@@ -159,8 +172,10 @@ def top_actions(
         say("top_actions.subtitle", count=best.height, least=float(best["worth"][-1]), most=float(most)),
         say("value.direction") * (not vertical),
     )
-    title = say("top_actions.title", name=_whose(data, actions, team, player))
-    return caption(ax, title, subtitle, _source(data, actions, credit), legend)
+    whose = _whose(data, actions, team, player)
+    return caption(
+        ax, say("top_actions.title", name=whose), subtitle, _source(data, actions, credit, whose), legend
+    )
 
 
 @chart
@@ -219,9 +234,10 @@ def value_map(
         )
     section = "value_added" if added else "value_map"
     subtitle = wording.sentences(say(f"{section}.subtitle"), say("value.direction"))
-    title = say(f"{section}.title", name=_whose(data, actions, team, None))
+    whose = _whose(data, actions, team, None)
+    title = say(f"{section}.title", name=whose)
     blank = say("value_map.blank", count=_FEWEST_IN_CELL) * (not known.all())
-    return caption(ax, title, subtitle, _source(data, actions, credit), warnings=[blank])
+    return caption(ax, title, subtitle, _source(data, actions, credit, whose), warnings=[blank])
 
 
 def _valued(
@@ -245,7 +261,7 @@ def _whose(data: Dataset, actions: pl.DataFrame, team: Wanted, player: Wanted) -
     return scope.one_match(data) or scope.competition_and_season(data) or say("value.all")
 
 
-def _source(data: Dataset, actions: pl.DataFrame, credit: str) -> str:
+def _source(data: Dataset, actions: pl.DataFrame, credit: str, whose: str) -> str:
     """The line under a chart counts only the matches that had these actions."""
     played = data.only_matches(actions.select(MATCH_KEY).unique())
-    return wording.sentences(scope.source_line(played, pitch=True), credit)
+    return wording.sentences(scope.source_line(played, pitch=True, named=whose), credit)

@@ -42,7 +42,7 @@ class Language:
         return _FIELD.sub(fill, self.words[key])
 
     def number(self, value: Any, decimals: int | None = None) -> str:
-        return self.punctuate(f"{value:,g}" if decimals is None else f"{value:,.{decimals}f}")
+        return self.punctuate(f"{value:,g}" if decimals is None else f"{value:z,.{decimals}f}")
 
     def percent(self, share: float, decimals: int | None = 0) -> str:
         return self.say("format.percent", number=self.number(share * 100, decimals))

@@ -11,12 +11,14 @@ from goalmouth.plots.wording import plain
 _SAID_ELSEWHERE = ("simulated", "scored", "provider_xg", "not_cached")
 # These happen to any source and change no total, so they need not come before the findings.
 _ROUTINE = (*ROUTINE, "moved_onto_pitch")
+# Any table of shots has no actions. The page says so beside the parts that need them.
+_WITH_THE_PARTS = "no_actions"
 _MAX_OF_A_KIND = 3
 
 
 def caveats(log: Iterable[Notice]) -> list[str]:
     """Whatever was set aside, left unread, guessed or found not to add up."""
-    return _worded(each for each in log if each.kind not in _ROUTINE)
+    return _worded(each for each in log if each.kind not in (*_ROUTINE, _WITH_THE_PARTS))
 
 
 def _worded(log: Iterable[Notice]) -> list[str]:

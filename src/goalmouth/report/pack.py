@@ -6,12 +6,13 @@ import polars as pl
 
 from goalmouth import plots
 from goalmouth.analysis import league
-from goalmouth.analysis.chances import chances
+from goalmouth.analysis.chances import chances, league_chances, shown
 from goalmouth.analysis.competitions import TieBreak
 from goalmouth.analysis.form import form
 from goalmouth.analysis.notes import collecting
 from goalmouth.analysis.players import players
 from goalmouth.data.dataset import Dataset
+from goalmouth.data.notices import Notice
 from goalmouth.plots import scope, wording
 from goalmouth.plots.creation import chances_table, latest_season
 from goalmouth.plots.words import term
@@ -77,18 +78,24 @@ def _season_figures(row: wording.Row) -> dict[str, str]:
 
 def _style(report: ReportBuilder, now: Dataset) -> None:
     report.section("How they create and concede")
-    tables, gaps = {}, []
+    leagues, tables = {}, {}
+    notes: dict[str, list[Notice]] = {}
+
+    def part(by: str) -> str:
+        return "the league's average" if by == patterns.OVERALL else f"chances by {term(by)}"
+
     for by in (patterns.OVERALL, *patterns.LABELS):
-        part = "the league's average" if by == patterns.OVERALL else f"chances by {term(by)}"
-        with report.optional(part), collecting() as notes:
-            rows = chances(now, by)
+        with report.optional(part(by)), collecting() as notes[by]:
+            leagues[by] = league_chances(now, by)
+    for by, league_rows in patterns.marked_together(leagues).items():
+        with report.optional(part(by)):
+            rows = shown(league_rows, now, by)
             if by != patterns.OVERALL:
                 report.draw(chances_table, now, rows, by)
             tables[by] = rows
-        if by in tables:
-            gaps += notes
+    gaps = largest_of_each(each for by in tables for each in notes[by])
     # Each chart counts its own shots of unknown kind.
-    report.note_gaps(each for each in largest_of_each(gaps) if each.kind != "unknown_split")
+    report.note_gaps(each for each in gaps if each.kind != "unknown_split")
     if patterns.OVERALL in tables:
         report.findings += patterns.of_side(tables, "for") + patterns.of_side(tables, "against")
     if "situation" in tables:

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 
 import polars as pl
 
+from goalmouth.analysis.chances import beyond_level, marked
+from goalmouth.analysis.significance import MARKED
 from goalmouth.data.names import counted
 from goalmouth.plots.wording import Row, percent, player_name
 from goalmouth.report.findings import Finding
@@ -38,9 +40,6 @@ LABELS = tuple(_PHRASES)
 _KINDS = dict(zip(LABELS, ("situation", "kind of pass", "flank", "time of the match", "score"), strict=True))
 _VERBS = {"for": "create", "against": "concede"}
 _SET_PIECES = ("corner", "indirect_free_kick", "throw_in", "set_piece")
-# A team that is far from the league in all is so in most rows. A row has a sentence of its own only if it
-# is this many times as far out again.
-_OWN_SENTENCE = 1.5
 # Counts by situation would mislead if it were known for less than this share.
 _KNOWN = 0.9
 _MOST_SENTENCES = 2
@@ -48,8 +47,18 @@ _MOST_SENTENCES = 2
 _FEWEST_SHOTS, _LEAST_SHARE = 5, 1 / 8
 
 
+def marked_together(leagues: Mapping[str, pl.DataFrame]) -> dict[str, pl.DataFrame]:
+    """`league_chances` by label. Half the error allowed is the totals', and the rest share half."""
+    if OVERALL not in leagues:
+        return {}
+    parts = {by: table for by, table in leagues.items() if by != OVERALL}
+    [totals] = marked([leagues[OVERALL]], families=2)
+    tables = (beyond_level(table, totals) for table in marked(list(parts.values()), families=2))
+    return {OVERALL: totals, **dict(zip(parts, tables, strict=True))}
+
+
 def of_side(tables: Mapping[str, pl.DataFrame], side: str) -> list[Finding]:
-    """What stands out in a team's attack or defence, from its `chances` by each label and `OVERALL`."""
+    """What stands out in a team's attack or defence, from its rows of the tables `marked_together`."""
     whole = tables[OVERALL].filter(side=side)
     if whole.is_empty():
         return []
@@ -63,9 +72,13 @@ def of_side(tables: Mapping[str, pl.DataFrame], side: str) -> list[Finding]:
     ]
     if overall["q_value"] is None:
         return _uncompared(rows, verb)
-    marked = [row for row in rows if row["mark"]]
-    general = [row for row in marked if _is_general(row, overall)]
-    particular = sorted((row for row in marked if row not in general), key=lambda row: row["q_value"])
+    apart = [row for row in rows if row["mark"]]
+    # A team that is far from the league in all is so in most rows. A row has a sentence of its own only if
+    # chance does not explain how much further out it is.
+    general = [
+        row for row in apart if row["mark"] == overall["mark"] and row["p_level"] * len(rows) >= MARKED
+    ]
+    particular = sorted((row for row in apart if row not in general), key=lambda row: row["q_value"])
     tested = listed([*dict.fromkeys(_KINDS[row["by"]] for row in rows if row["q_value"] is not None)], "or")
     found = []
     if overall["mark"]:
@@ -76,7 +89,7 @@ def of_side(tables: Mapping[str, pl.DataFrame], side: str) -> list[Finding]:
         elif tested and not particular:
             evidence += f" No one {tested} stands out."
         found.append(Finding(f"They {verb} {overall['mark']} than the league.", evidence))
-    elif not marked:
+    elif not apart:
         evidence = f"{_rates(overall)} Chance could explain that gap"
         evidence += f", and any gap by {tested}." if tested else "."
         found.append(Finding(f"Nothing stands out in how they {verb}.", evidence))
@@ -135,7 +148,7 @@ def set_pieces(shots: pl.DataFrame) -> list[Finding]:
         f"{played_in.height:,} shots from corners, throw-ins and free kicks played in."
     )
     for name, count in most_often(played_in, "assist_player")[:1]:
-        evidence += f" {player_name(name)} delivered for {count} of them."
+        evidence += f" {player_name(name)} set up {count} of the {played_in.height:,}."
     return [Finding(f"At set pieces, watch {who}.", evidence)]
 
 
@@ -172,14 +185,6 @@ def _phrase(by: str, value: str, side: str) -> str:
     if by == "flank" and side == "against":
         value = {"left": "right", "right": "left"}.get(value, value)
     return _PHRASES[by][value]
-
-
-def _is_general(row: Row, overall: Row) -> bool:
-    if row["mark"] != overall["mark"]:
-        return False
-    own = row["xg_per_90"] * overall["league_xg_per_90"]
-    in_step = row["league_xg_per_90"] * overall["xg_per_90"]
-    return bool(own < in_step * _OWN_SENTENCE if row["mark"] == "more" else own * _OWN_SENTENCE > in_step)
 
 
 def _rates(row: Row) -> str:

@@ -99,7 +99,7 @@ def standing(row: Row) -> list[Finding]:
     peers = f"the {row['peers']} regular {say('peers.' + row['position'])}"
 
     def rates(skills: list[str]) -> str:
-        figures = [f"{row[f'{each}_per_90']:.2f} {_SKILLS[each][1]}" for each in skills]
+        figures = [f"{row[f'{each}_per_90']:z.2f} {_SKILLS[each][1]}" for each in skills]
         return f"Per 90 minutes: {patterns.listed(figures)}."
 
     found = [
@@ -122,7 +122,7 @@ def standing(row: Row) -> list[Finding]:
 
 def creation(name: str, shots: pl.DataFrame) -> Finding:
     """What a player set up. The ``shots`` need their ``flank``."""
-    claim = f"{name} set up {names.counted(shots.height, 'shot')} worth {shots['xg'].sum():.1f} xG"
+    claim = f"{name} set up {names.counted(shots.height, 'shot')} worth {shots['xg'].sum():.2f} xG"
     if not shots["is_goal"].has_nulls():
         claim += f", with {names.counted(int(shots['is_goal'].sum()), 'assist')}"
     said = []

@@ -46,7 +46,7 @@ def _signed(value: float) -> str:
     return f"{value:+.1f}".replace("-", "\N{MINUS SIGN}") if abs(value) >= 0.05 else "0.0"
 
 
-_INTEGER, _ONE_DECIMAL, _TWO_DECIMALS = "{:,.0f}".format, "{:,.1f}".format, "{:,.2f}".format
+_INTEGER, _ONE_DECIMAL, _TWO_DECIMALS = "{:z,.0f}".format, "{:z,.1f}".format, "{:z,.2f}".format
 _COLUMNS = {
     "player": Column("Player", _person),
     "keeper": Column("Keeper", _person),
@@ -65,7 +65,7 @@ _COLUMNS = {
     "role": Column("Position", _humanise),
     "figure": Column("Figure"),
     "meaning": Column("What it is"),
-    "total": Column("Total", lambda value: f"{value:,.1f}".removesuffix(".0")),
+    "total": Column("Total", lambda value: f"{value:z,.1f}".removesuffix(".0")),
     "per_90": Column("Per 90", _TWO_DECIMALS),
     "percentile": Column("Percentile", _INTEGER, "the share of regulars in the position with a lower rate"),
     "share": Column("Share", percent, "of the xG"),

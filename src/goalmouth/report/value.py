@@ -28,7 +28,7 @@ def valued(report: ReportBuilder, data: Dataset) -> Dataset | None:
                 # After the colon come the ids of the matches, which mean nothing to a page's reader.
                 raise DataError(str(error).partition(": ")[0]) from error
         note(notes)
-        return play.noting(each for each in notes if each.kind == "valued" and each not in play.log)
+        return play
     return None
 
 

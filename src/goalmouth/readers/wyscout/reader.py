@@ -11,6 +11,7 @@ import polars as pl
 from goalmouth.data import names, schema
 from goalmouth.data.actions import derive
 from goalmouth.data.clock import LOOK_BACK_SECONDS
+from goalmouth.data.completeness import MIN_ACTIONS_A_MINUTE
 from goalmouth.data.dataset import Dataset
 from goalmouth.data.line_ups import CHANGES
 from goalmouth.data.notices import Notice, notice
@@ -48,6 +49,7 @@ def read_events(paths: Mapping[Path, dict[str, Path]], options: ReadOptions) -> 
             by_match = _events_by_match(path, known)
             log += notice("repeated_matches", len(seen.intersection(by_match)), path)
             new = [key for key in by_match if key not in seen]
+            log += notice("sparse_events", sum(_is_sparse(by_match[key]) for key in new), path)
             for first in range(0, len(new), BATCH_MATCHES):
                 batch = [by_match.pop(key) for key in new[first : first + BATCH_MATCHES]]
                 parts.append(_frames(batch, {each.wy_id: each for each in listed}, known, options.actions))
@@ -149,6 +151,12 @@ def _frames(
     frames["matches"] = frames["matches"].with_columns(pl.when(~unknown).then("own_goals"))
     frames["appearances"] = frames["appearances"].with_columns(full_name=look_up("full_name", "player"))
     return frames
+
+
+def _is_sparse(events: list[Event]) -> bool:
+    """Whether a match has too few events for the time that they span, as when only the shots are kept."""
+    ends = {event.match_period: event.event_sec for event in events if event.match_period != "P"}
+    return len(events) < MIN_ACTIONS_A_MINUTE * sum(ends.values()) / 60
 
 
 def _near_shots(events: list[Event]) -> list[Event]:
