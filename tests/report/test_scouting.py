@@ -139,3 +139,10 @@ def test_a_table_of_shots_is_not_headed_by_its_lack_of_actions():
 def test_a_figure_that_rounds_to_zero_has_no_sign():
     table = format_table("", pl.DataFrame({"total": [-0.04], "per_90": [-0.001]}), ["total", "per_90"])
     assert [text for text, _ in table.rows[0]] == ["0", "0.00"]
+
+
+def test_a_tournaments_points_are_said_to_count_its_knock_out_rounds(league, real_data):
+    cup = gm.read(real_data / "statsbomb", competition=53, season=106)
+    for each in (cup, real_data / "wyscout/events_European_Championship.json"):
+        assert "knock-out round" in report_on(each, "England").findings[0].evidence
+    assert "knock-out round" not in report_on(league, "Team B").findings[0].evidence

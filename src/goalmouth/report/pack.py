@@ -21,6 +21,7 @@ from goalmouth.report.builder import ReportBuilder, joined
 from goalmouth.report.notes import largest_of_each
 
 _EXPECTED = "Expected points are what the chances at both ends usually bring."
+_STAGES = " Every win counts three here, in a knock-out round too."
 _PAIRS = 8
 _SQUAD = ["minutes", "shots", "goals", "xg", "npxg", "key_passes", "assists", "xg_assisted", "role"]
 
@@ -41,7 +42,9 @@ def team_report(data: Dataset, team: str | int, tie_break: TieBreak | None) -> R
         latest = table.join(now.matches, ["competition", "season"], "semi", nulls_equal=True)
         for row in latest.tail(1).iter_rows(named=True):
             season = findings.team_season(row, table)
-            report.findings.append(season._replace(evidence=_EXPECTED) if row["xpts"] else season)
+            cup = now.matches["stage"].n_unique() > 1 or now.matches["international"].any()
+            evidence = _EXPECTED + _STAGES * (cup and not row["position"])
+            report.findings.append(season._replace(evidence=evidence) if row["xpts"] else season)
             if table.height == 1:
                 report.figures = _season_figures(row) or report.figures
     _style(report, now)
