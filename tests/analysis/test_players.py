@@ -96,6 +96,12 @@ def test_splits_add_up_to_their_totals(played, split):
         assert whole[f"{name} summed"].fill_null(0).to_list() == pytest.approx(whole[name].to_list())
 
 
+def test_a_figure_that_no_peer_has_ranks_nobody(league):
+    keepers = gm.players(league, position="keeper", peer_minutes=1)
+    assert (keepers["goals"].sum(), keepers["goals_percentile"].count()) == (0, 0)
+    assert keepers["peers"].min() >= 5
+
+
 def test_percentiles_are_among_regulars_of_the_same_position(league):
     table = gm.players(league, position="striker", peer_minutes=600)
     regulars = table.filter(pl.col("minutes") >= 600)

@@ -14,6 +14,7 @@ from goalmouth.data import names
 from goalmouth.data.dataset import BodyPart, Side, Wanted, as_list
 from goalmouth.data.labels import LABELS
 from goalmouth.data.notices import notice
+from goalmouth.data.periods import with_half_minutes
 from goalmouth.errors import DataError, check_choice
 from goalmouth.readers.options import Source
 
@@ -189,7 +190,7 @@ def ranked_shots(data: Source, player: Wanted = None, *, goals_only: bool = Fals
     """
     kept = inputs.scored(data).filter(player=player).with_labels("date")
     return (
-        inputs.with_outcomes(kept.shots)
+        with_half_minutes(inputs.with_outcomes(kept.shots), kept.matches)
         .lazy()
         .filter(pl.col("is_goal") | (not goals_only))
         .with_columns(probability=pl.when("is_goal").then("xg").otherwise(1 - pl.col("xg")))

@@ -230,7 +230,8 @@ def _with_percentiles(
         found[at, -1] = pool.height
         for column, name in enumerate(RATES):
             others, own = np.sort(pool[name].drop_nulls().to_numpy()), members[name].to_numpy()
-            if len(others) >= _FEWEST_PEERS:
+            # A figure that all the peers share, such as keepers' goals, ranks nobody.
+            if len(others) >= _FEWEST_PEERS and others[0] < others[-1]:
                 below = others.searchsorted(own, "left") + others.searchsorted(own, "right")
                 found[at, column] = np.where(np.isnan(own), np.nan, 50 * below / len(others))
     note(notice("percentiles", ranked.height, minutes=f"{enough:,.0f}", fewest=_FEWEST_PEERS))

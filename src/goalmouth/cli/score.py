@@ -43,9 +43,10 @@ def score(
         notify(f"Wrote {names.counted(len(data), 'shot')} to {output}.")
     elif sys.stdout.isatty():
         from goalmouth.analysis.timeline import minute_label
+        from goalmouth.data.periods import with_half_minutes
 
         filled = [name for name in _TERMINAL_COLUMNS if data.shots[name].null_count() < len(data)]
-        shots = data.shots.with_columns(minute=minute_label())
+        shots = with_half_minutes(data.shots, data.matches).with_columns(minute=minute_label())
         show(shots, brief=filled if "player" in filled else ["x", "y", *filled])
     else:
         export.write_csv(saving.shot_table(data), sys.stdout.buffer)

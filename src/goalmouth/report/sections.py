@@ -12,6 +12,7 @@ from goalmouth.analysis.timeline import minute_label
 from goalmouth.data.dataset import Dataset
 from goalmouth.data.names import listing
 from goalmouth.data.notices import Notice, notice
+from goalmouth.data.periods import with_half_minutes
 from goalmouth.data.schema import MATCH_KEY
 from goalmouth.errors import DataError
 from goalmouth.plots.wording import has_two_opinions, score_line, team_name
@@ -125,7 +126,7 @@ def shot_list(report: ReportBuilder, data: Dataset) -> None:
     """The best chances first, without the names that every row would repeat."""
     goal = pl.col("is_goal").replace_strict({True: "goal", False: "no_goal"}, default=None)
     rows = (
-        data.shots.drop("date", strict=False)
+        with_half_minutes(data.shots.drop("date", strict=False), data.matches)
         .join(data.matches.select(*MATCH_KEY, "date"), on=MATCH_KEY, how="left", maintain_order="left")
         .with_columns(outcome=pl.coalesce(pl.col("outcome").cast(pl.String), goal), minute=minute_label())
         .sort("xg", descending=True, maintain_order=True)

@@ -261,6 +261,7 @@ def test_the_clock_follows_the_length_of_a_half(tmp_path):
     history = timeline(data)
     assert history.events.filter("at_home")["minute_label"].to_list() == ["40+2", "42", "80+3"]
     assert [(each.start, each.regular_end) for each in history.periods] == [(0, 40), (40, 80)]
+    assert {"40+2", "42", "80+3"} <= set(gm.ranked_shots(data)["clock"])
     spells = gm.chances(data, by="match_time").filter(pl.col("shots") > 0, team=HOME, side="for")
     assert dict(spells.select("match_time", "shots").rows()) == {"31-45": 2, "76-90": 1}
 

@@ -7,7 +7,7 @@ from goalmouth.data.dataset import Dataset
 from goalmouth.data.schema import MATCH_KEY, starts_match
 
 # Enough actions to vectorise well, and few enough to need little memory.
-_BATCH_ACTIONS = 16_000
+_BATCH_ACTIONS = 48_000
 
 
 def actions_with_xg(data: Dataset) -> pl.DataFrame:
@@ -36,8 +36,8 @@ def actions_with_xg(data: Dataset) -> pl.DataFrame:
     return data.actions.with_columns(xg.scatter(rows, found["xg"].fill_null(found["in_order"])))
 
 
-def batches(actions: pl.DataFrame) -> list[pl.DataFrame]:
-    """The actions in slices of whole matches."""
+def batches(actions: pl.DataFrame, size: int = _BATCH_ACTIONS) -> list[pl.DataFrame]:
+    """The actions in slices of whole matches, of about ``size`` rows."""
     starts = actions.select(pl.arg_where(starts_match())).to_series().to_numpy()
-    starts = starts[np.unique(starts // _BATCH_ACTIONS, return_index=True)[1]].tolist()
+    starts = starts[np.unique(starts // size, return_index=True)[1]].tolist()
     return [actions[start:end] for start, end in zip(starts, [*starts[1:], actions.height], strict=True)]

@@ -21,6 +21,8 @@ from goalmouth.models.training import build_manifest, check_seed
 MIN_MATCHES = 10
 # One in this many of the matches from a detailed feed is learned from again, as a plainer feed gives it.
 _PLAINER_EVERY = 4
+# Each batch is made plainer in one way, so small ones give more variety.
+_BATCH_ACTIONS = 16_000
 
 
 class ValueOptions(TypedDict, total=False):
@@ -43,7 +45,7 @@ def fit_value(
     actions = actions_with_xg(data)
 
     def fit(part: pl.DataFrame, report: ProgressCallback) -> Fitted:
-        whole = batches(part)
+        whole = batches(part, _BATCH_ACTIONS)
         plainer = _plainer(whole, np.random.default_rng(seed)) if kind == "value" else []
         fitted: Fitted = KINDS[kind].fit([*whole, *plainer], seed, report, **options)
         return fitted
