@@ -1,5 +1,6 @@
 """`inspect`: how a source was understood."""
 
+from collections.abc import Sequence
 from typing import Unpack
 
 import polars as pl
@@ -11,7 +12,8 @@ from goalmouth.readers.sources import read
 
 _COLUMNS = dict.fromkeys(("source", "what", "name", "reading", "option"), pl.String)
 # The option that would change what each kind of notice reports.
-_OPTIONS = {
+_OPTIONS = {"unlisted_files": "--match ID"}
+_TABLE_OPTIONS = {
     "pitch": "--pitch SYSTEM",
     "flanks_unknown": "--pitch SYSTEM",
     "not_a_shot": "--label event:LABEL=shot",
@@ -31,7 +33,6 @@ _OPTIONS = {
     "unknown_match": "--column match_id=HEADER",
     "home_guessed": "--column home=HEADER",
     "namesakes": "--column player_id=HEADER",
-    "unlisted_files": "--match ID",
 }
 _REASONS = {"header": "by its header", "values": "by its values", "--column": "as --column says"}
 
@@ -56,15 +57,23 @@ def inspect(source: Source, **options: Unpack[ReadKeywords]) -> pl.DataFrame:
         ['description, by its values', 'not read']
     """
     try:
-        rows = list(map(_row, read(source, **options).log))
+        rows = _rows(read(source, **options).log)
     except ReadError as error:
-        rows = [*map(_row, error.log), (None, "error", None, str(error), None)]
+        rows = [*_rows(error.log), (None, "error", None, str(error), None)]
     found = pl.DataFrame([row for row in rows if row[2] != "unused_columns"], _COLUMNS, orient="row")
     # A spreadsheet takes a cell that starts with a dash for a formula.
     return found.with_columns(option="give " + pl.col("option"))
 
 
-def _row(notice: Notice) -> tuple[str | None, ...]:
+def _rows(log: Sequence[Notice]) -> list[tuple[str | None, ...]]:
+    kinds = {each.kind for each in log}
+    # Event files, the tagger's file and saved shots have a fixed layout, which no option changes.
+    has_columns = "column" in kinds
+    # Beside event files, a notice that names no source is theirs, or a total over all sources.
+    return [_row(each, of_table=has_columns and bool(each.source or "read" not in kinds)) for each in log]
+
+
+def _row(notice: Notice, *, of_table: bool) -> tuple[str | None, ...]:
     said = notice.details
     if notice.kind == "column" and said["why"]:
         role = said["taken_as"].partition(",")[0]
@@ -73,5 +82,6 @@ def _row(notice: Notice) -> tuple[str | None, ...]:
     if notice.kind == "column":
         return notice.source, "column", said["header"], "not read", "--column NAME=HEADER, or --keep HEADER"
     if notice.kind == "pitch":
-        return notice.source, "pitch", said["system"], said["why"], _OPTIONS["pitch"]
-    return notice.source, notice.category, notice.kind, str(notice), _OPTIONS.get(notice.kind)
+        return notice.source, "pitch", said["system"], said["why"], _TABLE_OPTIONS["pitch"]
+    options = _OPTIONS | _TABLE_OPTIONS if of_table else _OPTIONS
+    return notice.source, notice.category, notice.kind, str(notice), options.get(notice.kind)
