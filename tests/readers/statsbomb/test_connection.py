@@ -1,5 +1,6 @@
 """Proxies and certificates, with servers and proxies on loopback."""
 
+import gc
 import os
 import select
 import socket
@@ -39,6 +40,22 @@ class Proxy(socketserver.StreamRequestHandler):
             other = {onward: self.request, self.request: onward}
             while chunk := (end := select.select(other, [], [])[0][0]).recv(65536):
                 other[end].sendall(chunk)
+
+
+class LockedProxy(socketserver.StreamRequestHandler):
+    """Refuses every login."""
+
+    def handle(self):
+        self.server.used.append("refused")
+        if self.rfile.peek(1)[:1] == b"\5":
+            offers_password = self.rfile.read1().endswith(b"\2")
+            self.wfile.write(b"\5\2")
+            if offers_password:
+                self.rfile.read1()
+                self.wfile.write(b"\1\1")
+        else:
+            list(iter(self.rfile.readline, b"\r\n"))
+            self.wfile.write(b"HTTP/1.1 407 Proxy Authentication Required\r\nContent-Length: 0\r\n\r\n")
 
 
 @pytest.fixture(autouse=True)
@@ -132,6 +149,28 @@ def test_a_bad_proxy_is_named_without_its_password(serving, clone, monkeypatch, 
         with pytest.raises(ReadError, match=words) as caught:
             seasons(server)
     assert "secret" not in str(caught.value)
+
+
+@pytest.mark.filterwarnings("ignore:unclosed <socket:ResourceWarning")
+@pytest.mark.parametrize("login", ["", "ann:secret@"])
+@pytest.mark.parametrize(("form", "secure"), [("http://", False), ("http://", True), ("socks5://", False)])
+def test_a_refused_proxy_login_is_explained_and_not_repeated(
+    serving, clone, proxy, authority, monkeypatch, form, secure, login
+):
+    proxy.RequestHandlerClass = LockedProxy
+    monkeypatch.setattr(mirror, "RETRY_WAITS", (0, 0))
+    monkeypatch.setenv("ALL_PROXY", form + login + proxy.place)
+    words = f"proxy {proxy.place} that ALL_PROXY .* password is missing or wrong"
+    with (
+        serving(clone, authority[1] if secure else None) as server,
+        pytest.raises(ReadError, match=words) as caught,
+    ):
+        seasons(server)
+    assert "secret" not in str(caught.value)
+    assert proxy.used == ["refused"]
+    # httpcore leaves its socket open after a failed SOCKS login. Collected later, it would fail another test.
+    del caught
+    gc.collect()
 
 
 @pytest.mark.parametrize("setting", ["SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"])

@@ -2,6 +2,7 @@
 
 import ipaddress
 import os
+import re
 import ssl
 import urllib.request
 from contextlib import suppress
@@ -14,6 +15,8 @@ import truststore
 from goalmouth.errors import ReadError
 
 _CERTIFICATE_FILES = ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")
+# httpx tells a refused login from a proxy's other failures only in words: a tunnel's, and those of SOCKS.
+_LOGIN_REFUSED = re.compile(r"407 |Invalid username/password|Requested .* from proxy server")
 
 
 class Transport(httpx.BaseTransport):
@@ -28,14 +31,20 @@ class Transport(httpx.BaseTransport):
         key = request.url.scheme, request.url.netloc.decode()
         transport, through = self._routes.get(key) or self._routes.setdefault(key, self._route(request.url))
         try:
-            return transport.handle_request(request)
+            reply = transport.handle_request(request)
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, socksio.SOCKSError) as error:
             if isinstance(_root_cause(error), ssl.SSLCertVerificationError):
                 raise ReadError(
                     f"The certificate of {request.url.host} is not trusted ({error}). If your network has "
                     "its own, add it to the system's certificates, or name its file in SSL_CERT_FILE."
                 ) from error
+            if _LOGIN_REFUSED.match(str(error)):
+                raise _login_error(request.url, through) from error
             raise httpx.ConnectError(f"{error or type(error).__name__}{through}") from error
+        if through and reply.status_code == httpx.codes.PROXY_AUTHENTICATION_REQUIRED:
+            reply.close()
+            raise _login_error(request.url, through)
+        return reply
 
     def close(self) -> None:
         for transport, _ in self._routes.values():
@@ -63,6 +72,14 @@ class Transport(httpx.BaseTransport):
             transport,
             f", through the proxy {proxy.url.netloc.decode()} that {setting} or the system names",
         )
+
+
+def _login_error(url: httpx.URL, through: str) -> ReadError:
+    """This is not tried again, as repeating a wrong password can lock the account."""
+    return ReadError(
+        f"{url.host} could not be reached{through}: the proxy's user name or password is missing or wrong. "
+        "Put USER:PASSWORD@ before the proxy's host in that variable."
+    )
 
 
 def _certificates() -> ssl.SSLContext:
