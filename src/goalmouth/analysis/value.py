@@ -18,7 +18,7 @@ from goalmouth.data.schema import MATCH_KEY
 from goalmouth.errors import DataError, OptionError, check_choice
 from goalmouth.models.possession.credit import PARTS
 from goalmouth.models.possession.model import ValueModelLike, load_value_model
-from goalmouth.models.possession.play import actions_with_xg
+from goalmouth.models.possession.play import actions_with_xg, batches
 from goalmouth.readers.options import Source
 from goalmouth.scoring import AUTO
 from goalmouth.valuing import scored_play, with_actions
@@ -136,8 +136,14 @@ def with_values(data: Dataset, model: ValueModelLike = AUTO) -> Dataset:
 
 def player_values(actions: pl.DataFrame, figures: Sequence[str] = SUMS) -> pl.DataFrame:
     """The totals of each player in each match."""
-    sums = actions.group_by(*SIDE, "player_id").agg(pl.first("player"), pl.sum(*figures), actions=pl.len())
+    sums = _in_each_match(actions, [*SIDE, "player_id"], pl.first("player"), pl.sum(*figures))
     return sums.drop_nulls("player_id")
+
+
+def _in_each_match(actions: pl.DataFrame, key: Sequence[str], *figures: pl.Expr) -> pl.DataFrame:
+    """Grouping a few matches at a time spares a copy of all the actions."""
+    parts = (part.lazy().group_by(key).agg(*figures, actions=pl.len()) for part in batches(actions))
+    return pl.concat(part.collect(engine="in-memory") for part in parts)
 
 
 def sides_of_venue(matches: pl.DataFrame, data: Dataset) -> pl.DataFrame:
@@ -180,8 +186,8 @@ def _players(rows: pl.DataFrame, split: list[str]) -> pl.DataFrame:
 
 
 def _teams(play: Dataset, chosen: pl.DataFrame, split: list[str]) -> pl.DataFrame:
-    sums = play.actions.group_by(SIDE).agg(pl.sum(*SUMS), actions=pl.len())
-    periods = play.actions.group_by(*MATCH_KEY, "period").agg(pl.max("time_seconds"))
+    sums = _in_each_match(play.actions, SIDE, pl.sum(*SUMS))
+    periods = _in_each_match(play.actions, [*MATCH_KEY, "period"], pl.max("time_seconds"))
     lengths = periods.group_by(MATCH_KEY).agg(minutes=total("time_seconds") / 60)
     against = sums.select(*MATCH_KEY, opponent_id="team_id", value_against="value")
     rows = chosen.join(sums, SIDE).join(against, [*MATCH_KEY, "opponent_id"]).join(lengths, MATCH_KEY)

@@ -38,6 +38,8 @@ def actions_with_xg(data: Dataset) -> pl.DataFrame:
 
 def batches(actions: pl.DataFrame, size: int = _BATCH_ACTIONS) -> list[pl.DataFrame]:
     """The actions in slices of whole matches, of about ``size`` rows."""
+    if actions.is_empty():
+        return [actions]
     starts = actions.select(pl.arg_where(starts_match())).to_series().to_numpy()
     starts = starts[np.unique(starts // size, return_index=True)[1]].tolist()
     return [actions[start:end] for start, end in zip(starts, [*starts[1:], actions.height], strict=True)]
