@@ -8,7 +8,6 @@ from goalmouth.data.dataset import Dataset
 from goalmouth.data.notices import notice
 from goalmouth.data.schema import MATCH_KEY
 
-_ON_THE_BALL = [*schema.PASSES, "carry", "take_on", "shot"]
 _CLOCK = ("period", "minute", "second")
 _PLACE = pl.col(*MATCH_KEY, "period", "possession")
 # A possession's actions follow one another, and numbering them spares grouping millions of rows by text.
@@ -53,7 +52,7 @@ def builders(shots: pl.DataFrame, actions: pl.DataFrame) -> pl.DataFrame:
     with_shot = pl.col("possession").is_in(
         numbered["possession"].filter(numbered["type"] == "shot").implode()
     )
-    touches = numbered.with_row_index("at").filter(with_shot, pl.col("type").is_in(_ON_THE_BALL)).lazy()
+    touches = numbered.with_row_index("at").filter(with_shot, pl.col("type").is_in(schema.IN_CONTROL)).lazy()
     ends = (
         shots.lazy()
         .with_row_index("shot")

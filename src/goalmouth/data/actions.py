@@ -98,7 +98,7 @@ def _keepers(
 
 def with_possessions(actions: pl.DataFrame) -> pl.DataFrame:
     """A possession starts with each period and restart, and when the other team has the ball in control."""
-    in_control = pl.when(_TYPE.is_in([*schema.PASSES, "carry", "take_on", "shot"])).then("team_id")
+    in_control = pl.when(_TYPE.is_in(schema.IN_CONTROL)).then("team_id")
     turnover = in_control != in_control.forward_fill().shift().over("match_id", "period")
     restart = _TYPE.is_in(schema.RESTARTS) | (pl.col("shot_type") != "open_play")
     starts = turnover | restart | pl.col("period").is_first_distinct().over("match_id")

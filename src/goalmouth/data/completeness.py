@@ -83,8 +83,8 @@ def whole_play(data: Dataset) -> Dataset:
             "StatsBomb, Wyscout, WhoScored or SPADL, or a kloppy dataset; in Python, read with actions=True. "
             "A table that has lost rows, kloppy's to_df() and Metrica's CSV give only shots."
         )
-    bare = data.matches.join(actions.select(MATCH_KEY).unique(), MATCH_KEY, "anti", maintain_order="left")
     acted = actions.select(*MATCH_KEY, "player_id").unique()
+    bare = data.matches.join(acted, MATCH_KEY, "anti", maintain_order="left")
     idle = data.appearances.filter(pl.col("minutes") > MAX_IDLE_MINUTES).join(
         acted, acted.columns, "anti", maintain_order="left"
     )

@@ -51,6 +51,8 @@ GENDER = pl.Enum(["male", "female"])
 # The kinds of action, after SPADL's. A direct attempt from a set piece is a shot, with that `shot_type`.
 RESTARTS = ("throw_in", "corner", "free_kick", "goal_kick", "kick_off")
 PASSES = ("pass", "cross", *RESTARTS)
+# The actions that show a team to have the ball under control.
+IN_CONTROL = (*PASSES, "carry", "take_on", "shot")
 ACTION_TYPE = pl.Enum(
     [
         *(*PASSES, "shot", "carry", "take_on", "touch", "bad_touch", "dispossessed"),

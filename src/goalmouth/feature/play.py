@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from goalmouth.data.pitch import CENTRE_Y, GOAL_WIDTH, PITCH_LENGTH
-from goalmouth.data.schema import PASSES, RESTARTS
+from goalmouth.data.schema import IN_CONTROL, PASSES, RESTARTS
 from goalmouth.feature.arrays import Codes, Flags, Floats, Points
 from goalmouth.feature.states import FAR_CORNER, States, latest
 
@@ -154,15 +154,14 @@ def play_features(states: States) -> Features:
         features |= _named(f"in_{seconds}s", moved_from(states.start[earlier]))
         features[f"in_{seconds}s_actions"] = np.log1p((rows - earlier).astype(np.float32))
 
-    in_control = states.of_type(*PASSES, "carry", "take_on", "shot")
+    lost = last_of(states.of_type(*IN_CONTROL), ours=False)
     for name, earlier in (
         ("their_touch", last_of(np.ones(len(states), bool), ours=False)),
-        ("their_control", last_of(in_control, ours=False)),
+        ("their_control", lost),
     ):
         recency = _recency(since(earlier), 8)
         features |= _named(name, {"recency": recency} | moved_from(states.end[earlier], recency))
     # How long the other team had had the ball says how far it was from its defensive shape.
-    lost = last_of(in_control, ours=False)
     features["their_spell"] = (1 - features["their_control_recency"][lost]) * features[
         "their_control_recency"
     ]

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from goalmouth.data.schema import PASSES
+from goalmouth.data.schema import IN_CONTROL, PASSES
 from goalmouth.feature.arrays import Codes, Flags, Floats
 from goalmouth.feature.states import FAR_CORNER, MAX_CARRY_SECONDS, States, latest
 from goalmouth.models.possession.labels import next_restart
@@ -13,7 +13,6 @@ PARTS = ("passing", "carrying", "shooting", "defending", "ball_lost")
 # than that, so nobody is charged more of their team's chance for losing it.
 ORDINARY_POSSESSION = 0.01
 
-_CONTROL = (*PASSES, "carry", "take_on", "shot")
 _CONTESTS = ("duel", "aerial", "tackle", "take_on", "dispossessed")
 _STOPS = ("interception", "block", "clearance", "keeper_claim", "keeper_punch")
 _SAME_MOMENT_SECONDS = 3
@@ -92,7 +91,7 @@ def _answers(states: States) -> Flags:
 
 def parts(states: States) -> Codes:
     """The place in `PARTS` of each state. A duel, foul or loose ball goes by which team had the ball."""
-    had_the_ball = states.first_side[latest(states.of_type(*_CONTROL))] == states.first_side
+    had_the_ball = states.first_side[latest(states.of_type(*IN_CONTROL))] == states.first_side
     defending = states.of_type(*_STOPS, "tackle", "keeper_save", "keeper_other")
     defending |= states.of_type("duel", "aerial", "recovery", "touch", "foul") & ~had_the_ball
     defending |= states.of_type("foul") & ((states.end.real < FAR_CORNER.real / 2) == states.first_side)
